@@ -50,9 +50,9 @@ typedef struct Draw {
     uint32_t index_count;    // a multiple of state->primitive, and not 0
     int32_t base_vertex;
     int32_t id;
-    uint32_t number;          // counts the pass's draw calls from 0
-    uint32_t first_primitive; // within that call, since a long one is queued in pieces
-    float tint[4];            // straight alpha; decoded if the target is linear
+    uint32_t number;                 // counts the pass's draw calls from 0
+    uint32_t first_primitive;        // within that call, since a long one is queued in pieces
+    float tint[4];                   // straight alpha; decoded if the target is linear
     float uv_scale[2], uv_offset[2]; // applied after the vertex's own tiling
     rast_mat4 model;
 } Draw;

@@ -1,0 +1,126 @@
+// Lane operations that are built from the others. Included by lanes.h.
+#ifndef RASTER_LANES_DERIVED_H
+#define RASTER_LANES_DERIVED_H
+
+ALWAYS_INLINE Floats select_f(Mask mask, Floats a, Floats b) {
+    return (Floats)select_i(mask, (Ints)a, (Ints)b);
+}
+
+// NaN becomes `low`.
+ALWAYS_INLINE Floats clamp_f(Floats a, float low, float high) {
+    return min_f(max_f(a, splat_f(low)), splat_f(high));
+}
+
+ALWAYS_INLINE Ints clamp_i(Ints a, int32_t low, int32_t high) {
+    return min_i(max_i(a, splat_i(low)), splat_i(high));
+}
+
+ALWAYS_INLINE Ints load_ints(const void *unaligned) {
+    Ints value;
+    memcpy(&value, unaligned, sizeof value);
+    return value;
+}
+
+// Each lane's place in its block.
+#define LANE_X(i) ((i) % BLOCK_WIDTH)
+#define LANE_Y(i) ((i) / BLOCK_WIDTH)
+
+ALWAYS_INLINE Ints lane_x(void) {
+    return (Ints){EACH_LANE(LANE_X)};
+}
+
+ALWAYS_INLINE Ints lane_y(void) {
+    return (Ints){EACH_LANE(LANE_Y)};
+}
+
+// Differences within each 2x2 square of a block, rightwards and downwards.
+#define LEFT_LANE(i) ((i) & ~1)
+#define RIGHT_LANE(i) ((i) | 1)
+#define UPPER_LANE(i) ((i) & ~BLOCK_WIDTH)
+#define LOWER_LANE(i) ((i) | BLOCK_WIDTH)
+
+ALWAYS_INLINE Floats difference_x(Floats a) {
+    return SHUFFLE(a, a, RIGHT_LANE) - SHUFFLE(a, a, LEFT_LANE);
+}
+
+ALWAYS_INLINE Floats difference_y(Floats a) {
+    return SHUFFLE(a, a, LOWER_LANE) - SHUFFLE(a, a, UPPER_LANE);
+}
+
+// Shuffles that stay inside each group of four lanes, which is what the hardware does cheaply.
+// With a = 0 1 2 3 and b = 4 5 6 7, the result is as listed.
+#define PICK(i, p0, p1, p2, p3)                                                                    \
+    (((i) & ~3) + IN_A_OR_B(((p0) | (p1) << 4 | (p2) << 8 | (p3) << 12) >> (i) % 4 * 4 & 7))
+#define IN_A_OR_B(p) ((p) % 4 + (p) / 4 * LANES)
+#define ZIP_LOW(i) PICK(i, 0, 4, 1, 5)
+#define ZIP_HIGH(i) PICK(i, 2, 6, 3, 7)
+#define LOW_HALVES(i) PICK(i, 0, 1, 4, 5)
+#define HIGH_HALVES(i) PICK(i, 2, 3, 6, 7)
+#define EVEN_LANES(i) PICK(i, 0, 2, 4, 6)
+#define ODD_LANES(i) PICK(i, 1, 3, 5, 7)
+
+// Four vectors, one for each word of a Quad.
+typedef struct Words {
+    Ints word[4];
+} Words;
+
+// Transposes each group's 4x4 words.
+ALWAYS_INLINE Words transpose(Words in) {
+    const Ints a = SHUFFLE(in.word[0], in.word[1], ZIP_LOW);
+    const Ints b = SHUFFLE(in.word[0], in.word[1], ZIP_HIGH);
+    const Ints c = SHUFFLE(in.word[2], in.word[3], ZIP_LOW);
+    const Ints d = SHUFFLE(in.word[2], in.word[3], ZIP_HIGH);
+    return (Words){{SHUFFLE(a, c, LOW_HALVES), SHUFFLE(a, c, HIGH_HALVES),
+                    SHUFFLE(b, d, LOW_HALVES), SHUFFLE(b, d, HIGH_HALVES)}};
+}
+
+// The 16 bytes at base + offsets[lane] * scale, for lane `member` of each group. Plain loads like
+// these beat the gather instructions several times over.
+ALWAYS_INLINE Ints load_members(const void *base, const uint32_t *offsets, size_t scale,
+                                size_t member) {
+    IntQuad parts[GROUPS];
+    UNROLLED for (size_t group = 0; group < GROUPS; group++) {
+        parts[group] =
+            *(const IntQuad *)((const uint8_t *)base + offsets[4 * group + member] * scale);
+    }
+    return join_groups(parts);
+}
+
+// Lane i gets the Quad at base + offsets[i] * scale.
+ALWAYS_INLINE Words gather_quads(const void *base, const uint32_t *offsets, size_t scale) {
+    Words members;
+    UNROLLED for (size_t member = 0; member < 4; member++) {
+        members.word[member] = load_members(base, offsets, scale, member);
+    }
+    return transpose(members);
+}
+
+// Lane i gets quads[i][index].
+ALWAYS_INLINE Words gather_pointed(const Quad *const *quads, size_t index) {
+    Words members;
+    UNROLLED for (size_t member = 0; member < 4; member++) {
+        IntQuad parts[GROUPS];
+        UNROLLED for (size_t group = 0; group < GROUPS; group++) {
+            parts[group] = (IntQuad)quads[4 * group + member][index];
+        }
+        members.word[member] = join_groups(parts);
+    }
+    return transpose(members);
+}
+
+// Lane i goes to first[i * stride].
+ALWAYS_INLINE void scatter_quads(Quad *first, size_t stride, Words words) {
+    const Words members = transpose(words);
+    UNROLLED for (size_t lane = 0; lane < LANES; lane++) {
+        first[lane * stride] = (Quad)group_of(members.word[lane % 4], lane / 4);
+    }
+}
+
+// Every lane gets the same Quad.
+ALWAYS_INLINE Words splat_quad(const Quad *quad) {
+    typedef int32_t Word __attribute__((may_alias));
+    const Word *word = (const Word *)quad;
+    return (Words){{splat_i(word[0]), splat_i(word[1]), splat_i(word[2]), splat_i(word[3])}};
+}
+
+#endif

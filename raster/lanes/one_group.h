@@ -1,0 +1,28 @@
+// What the four-lane kernel sets have in common.
+#ifndef RASTER_LANES_ONE_GROUP_H
+#define RASTER_LANES_ONE_GROUP_H
+
+#include "raster/lanes/vector_mask.h"
+
+ALWAYS_INLINE Ints join_groups(const IntQuad parts[GROUPS]) {
+    return (Ints)parts[0];
+}
+
+ALWAYS_INLINE IntQuad group_of(Ints a, size_t group) {
+    (void)group;
+    return (IntQuad)a;
+}
+
+ALWAYS_INLINE Ints lookup(const int32_t table[16], Ints index) {
+    return (Ints){table[index[0]], table[index[1]], table[index[2]], table[index[3]]};
+}
+
+ALWAYS_INLINE Ints min_i(Ints a, Ints b) {
+    return select_i(a < b, a, b);
+}
+
+ALWAYS_INLINE Ints max_i(Ints a, Ints b) {
+    return select_i(a > b, a, b);
+}
+
+#endif

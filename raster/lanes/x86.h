@@ -1,0 +1,70 @@
+// The operations that are one instruction at every x86 width. The including header defines
+// X86(name) as the intrinsic of that name, and Packed as its integer type.
+#ifndef RASTER_LANES_X86_H
+#define RASTER_LANES_X86_H
+
+ALWAYS_INLINE Floats min_f(Floats a, Floats b) {
+    return X86(min_ps)(a, b);
+}
+
+ALWAYS_INLINE Floats max_f(Floats a, Floats b) {
+    return X86(max_ps)(a, b);
+}
+
+ALWAYS_INLINE Floats sqrt_f(Floats a) {
+    return X86(sqrt_ps)(a);
+}
+
+ALWAYS_INLINE Ints round_i(Floats a) {
+    return (Ints)X86(cvtps_epi32)(a);
+}
+
+ALWAYS_INLINE Shorts min_s(Shorts a, Shorts b) {
+    return (Shorts)X86(min_epi16)((Packed)a, (Packed)b);
+}
+
+ALWAYS_INLINE Shorts max_s(Shorts a, Shorts b) {
+    return (Shorts)X86(max_epi16)((Packed)a, (Packed)b);
+}
+
+ALWAYS_INLINE Shorts add_saturated(Shorts a, Shorts b) {
+    return (Shorts)X86(adds_epi16)((Packed)a, (Packed)b);
+}
+
+ALWAYS_INLINE Shorts widen_low(Ints a) {
+    return (Shorts)X86(unpacklo_epi8)((Packed)a, (Packed){0});
+}
+
+ALWAYS_INLINE Shorts widen_high(Ints a) {
+    return (Shorts)X86(unpackhi_epi8)((Packed)a, (Packed){0});
+}
+
+ALWAYS_INLINE Ints narrow(Shorts low, Shorts high) {
+    return (Ints)X86(packus_epi16)((Packed)low, (Packed)high);
+}
+
+#if LANES > 4 // SSE2 lacks these
+
+ALWAYS_INLINE Ints min_i(Ints a, Ints b) {
+    return (Ints)X86(min_epi32)((Packed)a, (Packed)b);
+}
+
+ALWAYS_INLINE Ints max_i(Ints a, Ints b) {
+    return (Ints)X86(max_epi32)((Packed)a, (Packed)b);
+}
+
+ALWAYS_INLINE Floats floor_f(Floats a) {
+    return X86(floor_ps)(a);
+}
+
+ALWAYS_INLINE Shorts mul_q15(Shorts a, Shorts b) {
+    return (Shorts)X86(mulhrs_epi16)((Packed)a, (Packed)b);
+}
+
+ALWAYS_INLINE Shorts dot_bytes(Ints a, Ints b) {
+    return (Shorts)X86(maddubs_epi16)((Packed)a, (Packed)b);
+}
+
+#endif
+
+#endif
