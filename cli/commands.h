@@ -1,0 +1,10 @@
+// The commands, a file each. To add one, declare it here and give it a line in main.c.
+#ifndef CLI_COMMANDS_H
+#define CLI_COMMANDS_H
+
+#include "cli/messages.h"
+
+// argv[0] is the command's name.
+typedef ExitStatus Command(int argc, char **argv);
+
+#endif

@@ -1,0 +1,69 @@
+// Finds the command that the first argument names, and runs it.
+#include "cli/commands.h"
+#include "common/base/suggest.h"
+
+#include <signal.h>
+#include <stdio.h>
+#include <string.h>
+
+typedef struct CommandEntry {
+    const char *name;
+    Command *run;
+    const char *summary;
+} CommandEntry;
+
+static const CommandEntry COMMANDS[] = {
+    {NULL, NULL, NULL},
+};
+
+static void print_commands(FILE *stream) {
+    fputs("Usage: rastrum COMMAND [OPTIONS]\n\n"
+          "A software rasterizer that gives the same pixels on every machine.\n\nCommands:\n",
+          stream);
+    for (const CommandEntry *command = COMMANDS; command->name; command++) {
+        fprintf(stream, "  %-9s%s\n", command->name, command->summary);
+    }
+    fputs("\n'rastrum COMMAND --help' lists a command's options, and 'rastrum --version' gives\n"
+          "the version.\n\nExample:\n  rastrum render level.scene.json -o level.png\n",
+          stream);
+}
+
+static ExitStatus run_command(int argc, char **argv) {
+    Suggestion suggestion = {.typed = argv[0]};
+    suggestion_offer(&suggestion, "help");
+    for (const CommandEntry *command = COMMANDS; command->name; command++) {
+        if (strcmp(argv[0], command->name) == 0) {
+            return command->run(argc, argv);
+        }
+        suggestion_offer(&suggestion, command->name);
+    }
+    print_message("unknown command '%s'; did you mean '%s'?", argv[0], suggestion.nearest);
+    return EXIT_BAD_INPUT;
+}
+
+static ExitStatus run(int argc, char **argv) {
+    if (argc < 2) {
+        print_commands(stderr);
+        return EXIT_BAD_INPUT;
+    }
+    if (strcmp(argv[1], "--version") == 0) {
+        puts("rastrum " RAST_VERSION);
+        return EXIT_OK;
+    }
+    if (strcmp(argv[1], "help") == 0 && argc > 2) {
+        return run_command(2, (char *[]){argv[2], "--help", NULL});
+    }
+    if (strcmp(argv[1], "help") == 0 || strcmp(argv[1], "--help") == 0 ||
+        strcmp(argv[1], "-h") == 0) {
+        print_commands(stdout);
+        return EXIT_OK;
+    }
+    return run_command(argc - 1, argv + 1);
+}
+
+int main(int argc, char **argv) {
+    // A closed pipe or a file size limit then fails the write, which is reported like any other.
+    signal(SIGPIPE, SIG_IGN);
+    signal(SIGXFSZ, SIG_IGN);
+    return (int)finish_printing(run(argc, argv));
+}

@@ -1,0 +1,22 @@
+// PNG files in memory. Safe on several threads at once.
+#ifndef COMMON_IMAGE_PNG_H
+#define COMMON_IMAGE_PNG_H
+
+#include "common/file/file.h"
+
+#include <rastrum/image.h>
+
+// An uncompressed iTXt chunk.
+typedef struct PngText {
+    const char *keyword;
+    const char *text; // UTF-8
+} PngText;
+
+// The bytes depend on the pixels and the text alone. `text` may be NULL.
+bool png_encode(Bytes *png, const rast_image *image, const PngText *text, rast_error *error);
+
+// The text that png_encode stored under `keyword`, or NULL. It points into `png` and has no zero
+// byte at its end.
+const char *png_find_text(const void *png, size_t size, const char *keyword, size_t *length);
+
+#endif
