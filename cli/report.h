@@ -45,7 +45,7 @@ typedef struct ReportCase {
     // paints the heat map from it, and counts each cause for the case and for the whole run.
     const uint8_t *difference;
     const uint8_t *causes;
-    const char *command;       // a shell command to copy; quote its words with shell_quote
+    const char *command;       // a shell command to copy; quote its words with text_add_shell_word
     const char *command_label; // default: "To approve this change"
 } ReportCase;
 
