@@ -82,6 +82,7 @@ struct Backend {
     void (*release_vertices)(Backend *backend, void *prepared);
     void (*destroy)(Backend *backend);
     char description[256];
+    int32_t subpixel_bits; // GL: vertices may move by one part in 2^bits of a pixel
 };
 
 // Defined in raster/ and gpu/.
