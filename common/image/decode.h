@@ -16,4 +16,7 @@ typedef struct DeepImage {
 // The error does not name a file. Safe on several threads at once.
 bool image_decode_deep(DeepImage *image, const void *bytes, size_t size, rast_error *error);
 
+// Refuses a side of 0 or past the limit.
+bool image_check_size(int64_t width, int64_t height, rast_error *error);
+
 #endif

@@ -19,4 +19,9 @@ bool png_encode(Bytes *png, const rast_image *image, const PngText *text, rast_e
 // byte at its end.
 const char *png_find_text(const void *png, size_t size, const char *keyword, size_t *length);
 
+bool png_has_signature(const uint8_t *bytes, size_t size);
+
+// Checks the image's size, each chunk's checksum, and that the file is whole.
+bool png_verify(const uint8_t *png, size_t size, rast_error *error);
+
 #endif

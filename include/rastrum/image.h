@@ -12,8 +12,8 @@ typedef struct rast_image {
     uint8_t *pixels; // bytes R, G, B, A with straight alpha; packed rows, the top one first
 } rast_image;
 
-// Reads PNG, JPEG, BMP, TGA, GIF or PNM, of up to RAST_MAX_SIZE a side. A JPEG is turned upright,
-// 16-bit values are rounded, and a PNG that is damaged or cut short is refused.
+// Reads PNG, JPEG, BMP, TGA or GIF, of up to RAST_MAX_SIZE a side. A JPEG is turned upright,
+// 16-bit values are rounded, and a file that is cut short or fails its checksum is refused.
 RAST_API bool rast_image_load(rast_image *image, const char *path, rast_error *error);
 
 // The same, from a file's bytes.

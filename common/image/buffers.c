@@ -1,0 +1,108 @@
+#include "common/image/buffers.h"
+
+#include "common/base/error.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+// Version 1.0 of NumPy's format, whose header is padded to a multiple of 64 bytes.
+enum { NPY_HEADER_BYTES = 128, NPY_PREFIX_BYTES = 10 };
+
+void ids_to_pixels(const int32_t *ids, uint8_t *pixels, size_t count) {
+    for (size_t i = 0; i < count; i++) {
+        const uint32_t id = (uint32_t)ids[i];
+        const uint8_t pixel[4] = {(uint8_t)id, (uint8_t)(id >> 8), (uint8_t)(id >> 16),
+                                  (uint8_t)(255 - (id >> 24))};
+        memcpy(pixels + 4 * i, pixel, sizeof pixel);
+    }
+}
+
+void ids_from_pixels(const uint8_t *pixels, int32_t *ids, size_t count) {
+    for (size_t i = 0; i < count; i++) {
+        const uint8_t *pixel = pixels + 4 * i;
+        ids[i] = (int32_t)(pixel[0] | (uint32_t)pixel[1] << 8 | (uint32_t)pixel[2] << 16 |
+                           (255U - pixel[3]) << 24);
+    }
+}
+
+static size_t packed_size(const rast_buffers *buffers) {
+    return (size_t)buffers->width * (size_t)buffers->height * 4;
+}
+
+static bool image_allocate(rast_image *image, const rast_buffers *buffers, rast_error *error) {
+    *image = (rast_image){buffers->width, buffers->height, malloc(packed_size(buffers))};
+    return image->pixels || fail_memory(error);
+}
+
+static bool check_has_ids(const rast_buffers *buffers, rast_error *error) {
+    return buffers->ids || fail(error, "the target was made without `ids`");
+}
+
+static void pack_ids(const rast_buffers *buffers, uint8_t *packed) {
+    const size_t row_size = (size_t)buffers->width * sizeof *buffers->ids;
+    for (size_t y = 0; y < (size_t)buffers->height; y++) {
+        memcpy(packed + y * row_size, (const uint8_t *)buffers->ids + y * buffers->id_stride,
+               row_size);
+    }
+}
+
+bool image_from_target(rast_image *image, const rast_target *target, rast_error *error) {
+    const rast_buffers buffers = rast_target_buffers(target);
+    if (!image_allocate(image, &buffers, error)) {
+        return false;
+    }
+    rast_target_read_rgba(target, image->pixels);
+    return true;
+}
+
+bool image_from_target_ids(rast_image *image, const rast_target *target, rast_error *error) {
+    const rast_buffers buffers = rast_target_buffers(target);
+    *image = (rast_image){0};
+    if (!check_has_ids(&buffers, error) || !image_allocate(image, &buffers, error)) {
+        return false;
+    }
+    pack_ids(&buffers, image->pixels);
+    ids_to_pixels((const int32_t *)image->pixels, image->pixels, packed_size(&buffers) / 4);
+    return true;
+}
+
+// Writes the header and leaves room for the values. `kind` is NumPy's letter for their type.
+static bool npy_start(Bytes *npy, const rast_buffers *buffers, char kind, rast_error *error) {
+    npy->size = NPY_HEADER_BYTES + packed_size(buffers);
+    npy->data = malloc(npy->size);
+    if (!npy->data) {
+        return fail_memory(error);
+    }
+    const uint8_t prefix[NPY_PREFIX_BYTES] = {
+        0x93, 'N', 'U', 'M', 'P', 'Y', 1, 0, NPY_HEADER_BYTES - NPY_PREFIX_BYTES, 0};
+    char *text = mempcpy(npy->data, prefix, sizeof prefix);
+    const size_t room = NPY_HEADER_BYTES - NPY_PREFIX_BYTES;
+    const int length = snprintf(
+        text, room, "{'descr': '%c%c4', 'fortran_order': False, 'shape': (%d, %d), }",
+        __BYTE_ORDER__ == __ORDER_BIG_ENDIAN__ ? '>' : '<', kind, buffers->height, buffers->width);
+    memset(text + length, ' ', room - (size_t)length);
+    text[room - 1] = '\n';
+    return true;
+}
+
+bool npy_from_target_ids(Bytes *npy, const rast_target *target, rast_error *error) {
+    const rast_buffers buffers = rast_target_buffers(target);
+    *npy = (Bytes){0};
+    if (!check_has_ids(&buffers, error) || !npy_start(npy, &buffers, 'i', error)) {
+        return false;
+    }
+    pack_ids(&buffers, npy->data + NPY_HEADER_BYTES);
+    return true;
+}
+
+bool npy_from_target_depth(Bytes *npy, const rast_target *target, rast_error *error) {
+    const rast_buffers buffers = rast_target_buffers(target);
+    if (npy_start(npy, &buffers, 'f', error) &&
+        rast_target_read_depth(target, (float *)(npy->data + NPY_HEADER_BYTES), error)) {
+        return true;
+    }
+    free(npy->data);
+    *npy = (Bytes){0};
+    return false;
+}
