@@ -70,6 +70,22 @@ bool png_verify(const uint8_t *png, size_t size, rast_error *error) {
     return fail(error, "the PNG is cut short");
 }
 
+int32_t png_verified_bits(const uint8_t *bytes, size_t size) {
+    enum { BIT_DEPTH_BYTE = 8 };
+    Chunk header, chunk;
+    size_t offset = SIGNATURE_BYTES;
+    if (png_has_signature(bytes, size) && png_verify(bytes, size, NULL) &&
+        next_chunk(&header, bytes, size, &offset) && chunk_is(&header, "IHDR") &&
+        header.size == HEADER_BYTES) {
+        while (next_chunk(&chunk, bytes, size, &offset)) {
+            if (chunk_is(&chunk, "IDAT")) {
+                return header.data[BIT_DEPTH_BYTE];
+            }
+        }
+    }
+    return 0;
+}
+
 const char *png_find_text(const void *png, size_t size, const char *keyword, size_t *length) {
     const size_t keyword_size = strlen(keyword), start = keyword_size + sizeof PLAIN_TEXT;
     Chunk chunk;

@@ -24,4 +24,7 @@ bool png_has_signature(const uint8_t *bytes, size_t size);
 // Checks the image's size, each chunk's checksum, and that the file is whole.
 bool png_verify(const uint8_t *png, size_t size, rast_error *error);
 
+// The bits in a channel of a PNG that has image data and passes png_verify; 0 for anything else.
+int32_t png_verified_bits(const uint8_t *bytes, size_t size);
+
 #endif
