@@ -22,12 +22,9 @@ typedef enum Cutoff {
 typedef struct DrawState {
     const View *view;
     const rast_custom_blend *custom_blend; // for RAST_BLEND_CUSTOM, else NULL
-    // One for each slot; NULL is white. There is always at least one.
-    TextureImage *const *textures;
-    uint32_t texture_count;
-    uint32_t index;      // counts the queue's states from 0
-    rast_rect scissor;   // inside the target and not empty
-    Primitive primitive; // also the number of indices that one takes
+    uint32_t texture_count;                // at least 1
+    rast_rect scissor;                     // inside the target and not empty
+    Primitive primitive;                   // also the number of indices that one takes
     rast_blend blend;
     Cutoff cutoff;
     float alpha_cutoff;
@@ -40,6 +37,10 @@ typedef struct DrawState {
     bool wireframe;
     bool vertex_colors; // the vertices have colours
     bool bright;        // vertex colour times tint may exceed 1
+    bool solid;         // blending would make no difference: each fragment replaces its pixel
+    // States are compared as bytes up to here.
+    TextureImage *const *textures; // one for each slot; NULL is white
+    uint32_t index;                // counts the queue's states from 0
 } DrawState;
 
 // Strips, fans and loops arrive as lists, with the winding and last vertex that GL gives them.

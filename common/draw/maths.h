@@ -12,9 +12,6 @@ typedef struct SinCos {
 // Exact at multiples of 90 degrees.
 SinCos sin_cos_degrees(double degrees);
 
-// The sRGB transfer function, from encoded values to linear light.
-double srgb_decode(double encoded);
-
 // Column by column, like rast_mat4.
 typedef struct Matrix {
     double m[16];

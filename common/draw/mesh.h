@@ -35,12 +35,17 @@ typedef struct Vertices {
 typedef uint32_t MeshUse;
 enum { MESH_Y_UP = 1, MESH_LINEAR = 2, MESH_USES = 4 };
 
+typedef struct ColorBounds {
+    bool bright;      // some component is above 1
+    bool translucent; // some alpha is not 1
+} ColorBounds;
+
 typedef struct MeshData {
     Shared shared;
     rast_topology topology;
     bool upright;
-    bool indexed;    // the caller gave indices; if not, `indices` counts up
-    float brightest; // the largest colour component
+    bool indexed; // the caller gave indices; if not, `indices` counts up
+    ColorBounds colors;
     uint32_t *indices;
     size_t index_count;
     uint32_t lowest_index, highest_index;

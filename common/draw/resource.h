@@ -28,7 +28,7 @@ struct Shared {
 
 void shared_release(Shared *shared);
 
-// Drops a handle's reference. Draws the queue if too much is now kept alive by the queue alone.
+// Drops a handle's reference. What the queue alone then keeps alive counts against its budget.
 void shared_retire(Shared *shared);
 
 #endif

@@ -3,6 +3,7 @@
 #define COMMON_DRAW_TARGET_H
 
 #include "common/draw/resource.h"
+#include "common/draw/srgb.h"
 #include "common/draw/view.h"
 
 #include <rastrum/target.h>
@@ -44,7 +45,7 @@ void target_initialise(const rast_target *target);
 bool target_settle_depth(rast_target *target, rast_error *error);
 void target_forget_depth(rast_target *target);
 
-// Premultiplied RGBA to straight alpha. `linear` is as in rast_target.
-void unpremultiply(const uint8_t *premultiplied, uint8_t *straight, size_t count, bool linear);
+// Premultiplied RGBA to straight alpha. `srgb` is for the pixels of a linear target, else NULL.
+void unpremultiply(const uint8_t *premultiplied, uint8_t *straight, size_t count, const Srgb *srgb);
 
 #endif

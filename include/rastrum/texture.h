@@ -37,7 +37,7 @@ RAST_API bool rast_texture_update(rast_texture *texture, const rast_texture_desc
 // Accepts NULL. Draws already made are not affected.
 RAST_API void rast_texture_destroy(rast_texture *texture);
 
-// In texels, after `region`.
+// In texels, after `region`. NULL, the white texture, is 1 by 1.
 RAST_API rast_vec2 rast_texture_size(const rast_texture *texture);
 
 #endif

@@ -102,8 +102,8 @@ static inline rast_number rast_value(float value) {
 // An opaque colour from 0xRRGGBB.
 RAST_API rast_color rast_rgb(uint32_t hex);
 
-// An ID that depends on the name alone. It lies in [2^24, 2^25), clear of the small IDs that
-// programs count up from zero.
+// An ID that depends on the name alone. It is 2^24 or more, clear of the small IDs that programs
+// count up from zero.
 RAST_API rast_entity rast_id_from_name(const char *name);
 
 // Scales, then rotates about x, y and z in that order (in degrees), then moves. Unlike a matrix

@@ -1,0 +1,25 @@
+// Reads the caller's vertex and index arrays into the form that back ends take.
+#ifndef COMMON_DRAW_GEOMETRY_H
+#define COMMON_DRAW_GEOMETRY_H
+
+#include "common/draw/backend.h"
+
+// Checks all but the values of the indices.
+bool geometry_check(const rast_geometry *geometry, rast_error *error);
+
+// The vertices to copy: `count` from `first` on, or those that `picks` lists.
+typedef struct VertexChoice {
+    size_t first, count;
+    const uint32_t *picks;
+} VertexChoice;
+
+size_t geometry_bytes(const rast_geometry *geometry, size_t vertex_count);
+Vertices geometry_copy(const rast_geometry *geometry, const VertexChoice *choice, void *memory);
+
+ColorBounds vertices_color_bounds(const Vertices *vertices);
+
+// Points `vertices` at copies, made in `memory`, of those arrays that this use changes.
+size_t vertices_adapted_bytes(const Vertices *vertices, MeshUse use);
+void vertices_adapt(Vertices *vertices, MeshUse use, void *memory);
+
+#endif

@@ -1,0 +1,172 @@
+#include "common/draw/texture.h"
+
+#include "common/base/basics.h"
+#include "common/base/error.h"
+#include "common/draw/context.h"
+
+#include <stdlib.h>
+
+// The rows to copy from.
+typedef struct Source {
+    const uint8_t *pixels;
+    size_t stride;
+    int32_t width, height;
+} Source;
+
+static bool find_source(const rast_texture_desc *desc, Source *source, rast_error *error) {
+    if (!desc || !desc->pixels == !desc->target) {
+        return fail(error, "a texture needs either pixels or a target");
+    }
+    if (desc->target) {
+        const Recorder *recorder = &desc->target->handle.ctx->recorder;
+        if (recorder->open && recorder->queue.target == desc->target) {
+            return fail(error, "a texture cannot copy a target whose pass is still open");
+        }
+        const rast_buffers buffers = rast_target_buffers(desc->target);
+        *source = (Source){buffers.pixels, buffers.pixel_stride, buffers.width, buffers.height};
+        return true;
+    }
+    if (!check_size("texture", desc->width, desc->height, error)) {
+        return false;
+    }
+    const size_t row = 4 * (size_t)desc->width;
+    *source = (Source){desc->pixels, desc->stride ? desc->stride : row, desc->width, desc->height};
+    return source->stride >= row ||
+           fail(error, "the texture's stride is %zu bytes, but a row takes %zu", desc->stride, row);
+}
+
+static bool crop(Source *source, rast_rect region, rast_error *error) {
+    if (!region.x && !region.y && !region.width && !region.height) {
+        return true;
+    }
+    if (region.x < 0 || region.y < 0 || region.width < 1 || region.height < 1 ||
+        region.width > source->width - region.x || region.height > source->height - region.y) {
+        return fail(error, "the region [%d, %d, %d, %d] does not lie inside the %dx%d image",
+                    region.x, region.y, region.width, region.height, source->width, source->height);
+    }
+    source->pixels += (size_t)region.y * source->stride + 4 * (size_t)region.x;
+    source->width = region.width;
+    source->height = region.height;
+    return true;
+}
+
+static bool check_sampling(const rast_texture_desc *desc, rast_error *error) {
+    return (within(desc->filter, RAST_FILTER_NEAREST) && within(desc->mipmaps, RAST_OFF) &&
+            within(desc->bleed, RAST_OFF) && within(desc->wrap_u, RAST_WRAP_MIRROR) &&
+            within(desc->wrap_v, RAST_WRAP_MIRROR)) ||
+           fail(error, "the texture has an unknown filter, wrap or switch");
+}
+
+static void destroy_image(Shared *shared) {
+    TextureImage *image = (TextureImage *)shared;
+    Backend *backend = shared->ctx->backend;
+    for (size_t use = 0; use < TEXTURE_USES; use++) {
+        if (image->prepared[use]) {
+            backend->release_texture(backend, image->prepared[use]);
+        }
+    }
+    free(image);
+}
+
+static void copy_texels(TextureImage *image, const Source *source, bool flip_y) {
+    const size_t row = 4 * (size_t)image->width;
+    uint8_t least_alpha = 255;
+    for (int32_t y = 0; y < image->height; y++) {
+        uint8_t *to = image->texels + (size_t)(flip_y ? image->height - 1 - y : y) * row;
+        memcpy(to, source->pixels + (size_t)y * source->stride, row);
+        for (size_t i = 3; i < row && least_alpha; i += 4) {
+            least_alpha = to[i] < least_alpha ? to[i] : least_alpha;
+        }
+    }
+    image->translucent = least_alpha < 255;
+    image->has_holes = least_alpha == 0;
+}
+
+static TextureImage *make_image(rast_context *ctx, const rast_texture_desc *desc,
+                                rast_error *error) {
+    Source source;
+    if (!find_source(desc, &source, error) || !crop(&source, desc->region, error) ||
+        !check_sampling(desc, error)) {
+        return NULL;
+    }
+    const size_t bytes = sizeof(TextureImage) + 4 * (size_t)source.width * (size_t)source.height;
+    TextureImage *image = malloc(bytes);
+    if (!image) {
+        fail_memory(error);
+        return NULL;
+    }
+    *image = (TextureImage){
+        .shared = {ctx, 1, bytes, 0, destroy_image},
+        .width = source.width,
+        .height = source.height,
+        .filter = desc->filter,
+        .wrap = {desc->wrap_u, desc->wrap_v},
+        .mipmaps = desc->mipmaps == RAST_AUTO ? desc->filter == RAST_FILTER_LINEAR
+                                              : desc->mipmaps == RAST_ON,
+        .bleed = desc->bleed != RAST_OFF && !desc->data,
+        .data = desc->data,
+        .from_target = desc->target != NULL,
+        .from_linear_target = desc->target && desc->target->linear,
+    };
+    copy_texels(image, &source, desc->flip_y);
+    return image;
+}
+
+TextureUse texture_use(const TextureImage *image, TextureUse use) {
+    const bool straightens =
+        (image->bleed && image->has_holes) || (image->from_target && image->translucent);
+    return image->data ? 0
+                       : use & (straightens ? TEXTURE_STRAIGHT | TEXTURE_LINEAR : TEXTURE_LINEAR);
+}
+
+static void destroy_handle(Handle *handle) {
+    rast_texture_destroy((rast_texture *)handle);
+}
+
+rast_texture *rast_texture_create(rast_context *ctx, const rast_texture_desc *desc,
+                                  rast_error *error) {
+    if (!ctx) {
+        fail(error, "rast_texture_create needs a context");
+        return NULL;
+    }
+    TextureImage *image = make_image(ctx, desc, error);
+    if (!image) {
+        return NULL;
+    }
+    rast_texture *texture = malloc(sizeof *texture);
+    if (!texture) {
+        shared_release(&image->shared);
+        fail_memory(error);
+        return NULL;
+    }
+    handle_open(&texture->handle, ctx, destroy_handle);
+    texture->image = image;
+    return texture;
+}
+
+bool rast_texture_update(rast_texture *texture, const rast_texture_desc *desc, rast_error *error) {
+    if (!texture) {
+        return fail(error, "rast_texture_update needs a texture");
+    }
+    TextureImage *image = make_image(texture->handle.ctx, desc, error);
+    if (image) {
+        shared_retire(&texture->image->shared);
+        texture->image = image;
+    }
+    return image != NULL;
+}
+
+void rast_texture_destroy(rast_texture *texture) {
+    if (texture) {
+        shared_retire(&texture->image->shared);
+        handle_close(&texture->handle);
+        free(texture);
+    }
+}
+
+rast_vec2 rast_texture_size(const rast_texture *texture) {
+    if (!texture) {
+        return (rast_vec2){1, 1};
+    }
+    return (rast_vec2){(float)texture->image->width, (float)texture->image->height};
+}
