@@ -23,7 +23,7 @@ ALWAYS_INLINE IntQuad group_of(Ints a, size_t group) {
                            : _mm256_castsi256_si128((Packed)a));
 }
 
-ALWAYS_INLINE Ints lookup(const int32_t table[16], Ints index) {
+ALWAYS_INLINE Ints lookup(const void *table, Ints index) {
     const Floats low =
         _mm256_permutevar8x32_ps(_mm256_loadu_ps((const float *)table), (Packed)index);
     const Floats high =

@@ -55,7 +55,7 @@ ALWAYS_INLINE IntQuad group_of(Ints a, size_t group) {
     }
 }
 
-ALWAYS_INLINE Ints lookup(const int32_t table[16], Ints index) {
+ALWAYS_INLINE Ints lookup(const void *table, Ints index) {
     return (Ints)_mm512_permutexvar_epi32((Packed)index, _mm512_loadu_si512(table));
 }
 

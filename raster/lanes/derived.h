@@ -118,7 +118,6 @@ ALWAYS_INLINE void scatter_quads(Quad *first, size_t stride, Words words) {
 
 // Every lane gets the same Quad.
 ALWAYS_INLINE Words splat_quad(const Quad *quad) {
-    typedef int32_t Word __attribute__((may_alias));
     const Word *word = (const Word *)quad;
     return (Words){{splat_i(word[0]), splat_i(word[1]), splat_i(word[2]), splat_i(word[3])}};
 }

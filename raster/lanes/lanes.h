@@ -18,7 +18,7 @@
 //   widen_low, widen_high     the first or last 8 bytes of each group, as Shorts
 //   narrow(low, high)         their inverse, clamped to 0..255
 //   join_groups, group_of     a vector from and to its groups of four lanes
-//   lookup(table, index)      from 16 entries
+//   lookup(table, index)      from 16 words
 //
 // The sign and payload of a NaN differ between machines. Remove NaN with max_f before a float's
 // bits are looked at.

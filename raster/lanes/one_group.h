@@ -13,8 +13,9 @@ ALWAYS_INLINE IntQuad group_of(Ints a, size_t group) {
     return (IntQuad)a;
 }
 
-ALWAYS_INLINE Ints lookup(const int32_t table[16], Ints index) {
-    return (Ints){table[index[0]], table[index[1]], table[index[2]], table[index[3]]};
+ALWAYS_INLINE Ints lookup(const void *table, Ints index) {
+    const Word *words = table;
+    return (Ints){words[index[0]], words[index[1]], words[index[2]], words[index[3]]};
 }
 
 ALWAYS_INLINE Ints min_i(Ints a, Ints b) {

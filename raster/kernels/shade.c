@@ -1,0 +1,104 @@
+// The built-in material: texel times vertex colour times tint.
+#include "raster/kernels/interpolate.h"
+
+typedef struct Inputs {
+    Floats u[BATCH_BLOCKS], v[BATCH_BLOCKS], lod[BATCH_BLOCKS];
+    Color tints[BATCH_BLOCKS];       // as weights
+    FloatColor bright[BATCH_BLOCKS]; // in their place, where they may exceed 1
+} Inputs;
+
+ALWAYS_INLINE FloatColor vertex_color(const Site *site, bool premultiply) {
+    FloatColor color;
+    UNROLLED for (size_t i = 0; i < 4; i++) {
+        color.channel[i] = varying_at(site, i).value;
+    }
+    UNROLLED for (size_t i = 0; i < 3; i++) {
+        if (premultiply) {
+            color.channel[i] *= clamp_f(color.channel[3], 0, 1);
+        }
+    }
+    return color;
+}
+
+ALWAYS_INLINE void interpolate_as(const Tile *tile, const Batch *batch, bool mixed,
+                                  bool perspective, Inputs *restrict inputs,
+                                  Shaded *restrict shaded) {
+    const Pipeline *pipeline = tile->pipeline;
+    const Sampler *sampler = pipeline->sampler;
+    const bool mipmapped = sampler && sampler->last_level;
+    const bool smooth = pipeline->smooth;
+    const bool bright = pipeline->state->bright;
+    const bool premultiply = pipeline->state->blend == RAST_BLEND_PREMULTIPLIED;
+    const bool write_id = pipeline->state->write_id;
+    const Offsets first_block = first_block_centres(tile);
+    const Fragment *fragments = batch->fragments;
+    const size_t count = batch->count;
+    for (size_t i = 0; i < count; i++) {
+        const Site site = site_of(tile, &fragments[i], first_block, mixed, perspective);
+        if (write_id) {
+            shaded->ids[i] = site_id(&site);
+        }
+        if (smooth) {
+            const FloatColor color = vertex_color(&site, premultiply);
+            if (bright) {
+                inputs->bright[i] = color;
+            } else {
+                inputs->tints[i] = color_from_floats(&color, WEIGHT_ONE);
+            }
+        } else {
+            inputs->tints[i] = site_tint(&site);
+        }
+        if (sampler) {
+            const Varying u = varying_at(&site, smooth ? 4 : 0);
+            const Varying v = varying_at(&site, smooth ? 5 : 1);
+            inputs->u[i] = u.value;
+            inputs->v[i] = v.value;
+            if (mipmapped) {
+                inputs->lod[i] = level_of_detail(sampler, u.dx, v.dx, u.dy, v.dy);
+            }
+        }
+    }
+}
+
+static void interpolate(const Tile *tile, const Batch *batch, Inputs *inputs, Shaded *shaded) {
+    if (batch->mixed) {
+        interpolate_as(tile, batch, true, true, inputs, shaded);
+    } else if (tile->perspective) {
+        interpolate_as(tile, batch, false, true, inputs, shaded);
+    } else {
+        interpolate_as(tile, batch, false, false, inputs, shaded);
+    }
+}
+
+static void tint_bright(const FloatColor *tints, size_t count, Color *colors) {
+    for (size_t i = 0; i < count; i++) {
+        FloatColor color = color_to_floats(colors[i]);
+        UNROLLED for (size_t channel = 0; channel < 4; channel++) {
+            color.channel[channel] *= tints[i].channel[channel];
+        }
+        colors[i] = color_from_floats(&color, CHANNEL_ONE);
+    }
+}
+
+void shade_batch(const Tile *tile, const Batch *batch, Shaded *shaded) {
+    const Sampler *sampler = tile->pipeline->sampler;
+    const size_t count = batch->count;
+    Inputs inputs;
+    interpolate(tile, batch, &inputs, shaded);
+    if (sampler) {
+        sample_texture(sampler, inputs.u, inputs.v, sampler->last_level ? inputs.lod : NULL, count,
+                       shaded->colors);
+    }
+    for (size_t i = 0; !sampler && i < count; i++) {
+        shaded->colors[i] = (Color){{splat_s(CHANNEL_ONE), splat_s(CHANNEL_ONE)}};
+    }
+    if (tile->pipeline->state->bright) {
+        tint_bright(inputs.bright, count, shaded->colors);
+        return;
+    }
+    for (size_t i = 0; i < count; i++) {
+        UNROLLED for (size_t h = 0; h < 2; h++) {
+            shaded->colors[i].half[h] = weigh(shaded->colors[i].half[h], inputs.tints[i].half[h]);
+        }
+    }
+}

@@ -1,0 +1,157 @@
+// One thread's state while it draws a tile. Nothing else touches a tile's pixels, so there are no
+// locks, and they stay in cache from the clear to the store.
+//
+//   setup -> cover -> fragments -> shade -> blend
+//                 \-> owners ---/                    (a deferred run: see Pipeline)
+#ifndef RASTER_KERNELS_TILE_H
+#define RASTER_KERNELS_TILE_H
+
+#include "raster/kernels/sample.h"
+#include "raster/kernels/triangles.h"
+
+enum {
+    BLOCKS_ACROSS = TILE_WIDTH / BLOCK_WIDTH,
+    BLOCKS_DOWN = TILE_HEIGHT / BLOCK_HEIGHT,
+    TILE_BLOCKS = BLOCKS_ACROSS * BLOCKS_DOWN,
+    MAX_SAMPLES = 4,
+    FRAGMENTS_BEFORE_SHADING = 128,
+    RECORD_QUADS = 32768,
+};
+
+// Sample positions under 4x MSAA, in subpixels from the pixel's centre.
+static const int32_t SAMPLE_X[MAX_SAMPLES] = {-32, 96, -96, 32};
+static const int32_t SAMPLE_Y[MAX_SAMPLES] = {-96, -32, 32, 96};
+
+// A triangle's record is a run of Quads. All but the first are planes: a value at the first
+// vertex, and its change for each pixel right and down from there.
+enum {
+    RECORD_ORIGIN,    // the first vertex's x and y, in pixels; then the flat tint's two words
+    RECORD_NEARNESS,  //
+    RECORD_INVERSE_W, // its fourth word is the ID
+    // A varying's slopes are those of (value - first value) / w, so a constant stays exact.
+    RECORD_VARYINGS,
+    FIRST_RECORD = RECORD_VARYINGS + MAX_VARYINGS, // before it is the blank one, of no triangle
+};
+
+// The part of one triangle that lies in one block.
+typedef struct Fragment {
+    uint32_t record;
+    uint32_t block;
+    uint16_t coverage[MAX_SAMPLES]; // a bit a lane
+} Fragment;
+
+// Triangles from the bins that wait for setup.
+typedef struct Pending {
+    const Quad *corners[3][LANES];
+    const Quad *flats[LANES];
+    size_t count, varyings;
+} Pending;
+
+// What covering needs of a vector of triangles.
+typedef struct Setup {
+    // Edge functions, which are not negative inside. `start` is at the tile's centre pixel.
+    Ints step_x[3], step_y[3], start[MAX_SAMPLES][3];
+    Box box;       // in blocks
+    Ints pipeline; // places in wave->pipelines
+    uint32_t first_record, record_quads;
+} Setup;
+
+typedef struct Tile {
+    const Wave *wave;
+    rast_rect area; // cut to the target
+    size_t samples;
+    // By block, and within a block by sample. Colour is premultiplied bytes or, if the target is
+    // linear, ColorPairs.
+    Ints *colors, *nearness, *ids;
+
+    const Pipeline *pipeline; // of the fragments or owners that wait
+    bool perspective;         // some record has a w that is not 1
+    size_t record_end;
+    size_t fragment_count;
+    uint64_t owned_rows, owned_columns; // of blocks: a bit for each that may have owners
+
+    Pending pending;
+    Fragment fragments[FRAGMENTS_BEFORE_SHADING + TILE_BLOCKS + 1];
+    Fragment mixed_fragments[TILE_BLOCKS + 1];
+    Ints owners[TILE_BLOCKS]; // each pixel's record; 0 between runs
+    Quad records[RECORD_QUADS];
+    Ints planes[(2 * MAX_SAMPLES + MAX_SAMPLES + 1) * TILE_BLOCKS];
+} Tile;
+
+// Up to BATCH_BLOCKS fragments of one pipeline, in the order that they are drawn.
+typedef struct Batch {
+    const Fragment *fragments;
+    size_t count;
+    bool mixed; // each lane has its own record, in tile->owners
+} Batch;
+
+// What shading hands to blending.
+typedef struct Shaded {
+    Color colors[BATCH_BLOCKS];
+    Ints ids[BATCH_BLOCKS];
+} Shaded;
+
+#define set_up_triangles KERNEL(set_up_triangles)
+#define cover_triangles KERNEL(cover_triangles)
+#define finish_run KERNEL(finish_run)
+#define shade_batch KERNEL(shade_batch)
+#define blend_batch KERNEL(blend_batch)
+#define load_tile KERNEL(load_tile)
+#define store_tile KERNEL(store_tile)
+
+// Writes the pending triangles' records. Returns a bit for each that may cover a sample here.
+uint32_t set_up_triangles(Tile *tile, Setup *setup);
+
+// Finds the samples that these triangles, all of tile->pipeline, cover.
+void cover_triangles(Tile *tile, const Setup *setup, uint32_t lanes);
+
+// Draws the fragments and owners that wait.
+void finish_run(Tile *tile);
+
+void shade_batch(const Tile *tile, const Batch *batch, Shaded *shaded);
+
+// The cutoff, the late depth test, blending and the ID write.
+void blend_batch(Tile *tile, const Batch *batch, const Shaded *shaded);
+
+// Clears the tile or reads it from the target, and writes it there.
+void load_tile(Tile *tile);
+void store_tile(const Tile *tile);
+
+// Pixel centres from a record's origin. Both are whole subpixels, so these are exact.
+typedef struct Offsets {
+    Floats x, y;
+} Offsets;
+
+ALWAYS_INLINE Offsets first_block_centres(const Tile *tile) {
+    return (Offsets){to_floats(lane_x() + tile->area.x) + 0.5F,
+                     to_floats(lane_y() + tile->area.y) + 0.5F};
+}
+
+ALWAYS_INLINE Offsets block_offsets(Offsets first_block, uint32_t block, const Words *origin) {
+    const int32_t x = (int32_t)(block % BLOCKS_ACROSS * BLOCK_WIDTH);
+    const int32_t y = (int32_t)(block / BLOCKS_ACROSS * BLOCK_HEIGHT);
+    return (Offsets){first_block.x + (float)x - (Floats)origin->word[0],
+                     first_block.y + (float)y - (Floats)origin->word[1]};
+}
+
+ALWAYS_INLINE Floats plane_change(const Words *plane, Offsets at) {
+    return (Floats)plane->word[1] * at.x + (Floats)plane->word[2] * at.y;
+}
+
+// The bits of a sample's nearness.
+ALWAYS_INLINE Ints nearness_at(const Words *plane, Offsets at, size_t sample, size_t samples) {
+    if (samples > 1) {
+        at.x += (float)SAMPLE_X[sample] / SUBPIXELS;
+        at.y += (float)SAMPLE_Y[sample] / SUBPIXELS;
+    }
+    return max_i((Ints)((Floats)plane->word[0] + plane_change(plane, at)), splat_i(0));
+}
+
+ALWAYS_INLINE Mask passes_depth(DepthTest test, Ints nearness, Ints stored) {
+    const uint32_t sign = 1U << 31; // flipping it makes a signed comparison unsigned
+    const Uints difference = (Uints)nearness - (Uints)max_i(stored, splat_i(0));
+    return (Mask)~less_i(splat_i((int32_t)(test.span ^ sign)),
+                         (Ints)(difference - (test.low ^ sign)));
+}
+
+#endif

@@ -1,0 +1,95 @@
+#include "raster/pipeline.h"
+
+#include "common/base/error.h"
+#include "raster/channel.h"
+
+#include <stdlib.h>
+
+// A smaller depth is a greater nearness.
+static DepthTest depth_test(rast_depth depth) {
+    const uint32_t half = INT32_MAX;
+    switch (depth) {
+    case RAST_DEPTH_LESS: return (DepthTest){1, half - 1};
+    case RAST_DEPTH_LEQUAL: return (DepthTest){0, half};
+    case RAST_DEPTH_EQUAL: return (DepthTest){0, 0};
+    case RAST_DEPTH_GREATER: return (DepthTest){half + 1, half};
+    case RAST_DEPTH_GEQUAL: return (DepthTest){half + 2, half};
+    case RAST_DEPTH_NOTEQUAL: return (DepthTest){1, UINT32_MAX - 1};
+    case RAST_DEPTH_NEVER: return (DepthTest){half + 1, 0}; // no difference is that large
+    default: return (DepthTest){0, UINT32_MAX};
+    }
+}
+
+// Rounded as a tint's alpha is, so that an alpha equal to the cutoff always passes.
+static int16_t least_alpha(float cutoff) {
+    if (cutoff > 1) {
+        return CHANNEL_ONE + 1;
+    }
+    return (int16_t)max_i32((CHANNEL_ONE * -weight_of(cutoff) + (1 << 14)) >> 15, 1);
+}
+
+static uint32_t dropped_windings(const DrawState *state) {
+    if (state->cull == RAST_CULL_NONE) {
+        return 0;
+    }
+    return (state->cull == RAST_CULL_FRONT) == (state->front == RAST_CCW) ? DROP_CCW : DROP_CW;
+}
+
+static void place_depth_test(Pipeline *pipeline, bool fast_paths) {
+    const DrawState *state = pipeline->state;
+    if (state->depth == RAST_DEPTH_OFF) {
+        return;
+    }
+    pipeline->depth_test = depth_test(state->depth);
+    pipeline->late_test = !fast_paths || (state->depth_write && pipeline->cutoff != CUTOFF_NONE);
+    pipeline->early_write = state->depth_write && !pipeline->late_test;
+    // Ahead of a late test, an early one sees depth that is out of date. What fails then would
+    // also fail later, since writes move depth one way; but not under "not equal".
+    pipeline->early_test =
+        !pipeline->late_test || (fast_paths && state->depth != RAST_DEPTH_NOTEQUAL);
+}
+
+static Pipeline classify(const DrawState *state, const rast_target *target, bool fast_paths) {
+    const bool solid = state->solid && fast_paths;
+    Pipeline pipeline = {
+        .state = state,
+        .drop = dropped_windings(state),
+        .blend = solid ? RAST_BLEND_OPAQUE : state->blend,
+        .cutoff = solid ? CUTOFF_NONE : state->cutoff,
+        .least_alpha = least_alpha(state->alpha_cutoff),
+        .smooth = state->vertex_colors || state->bright,
+        .has_uv = state->texture_count > 1 || state->textures[0],
+        .scissored = state->scissor.width < target->width || state->scissor.height < target->height,
+        .deferred = solid && target->samples == 1,
+    };
+    pipeline.varyings = (pipeline.smooth ? 4U : 0U) + (pipeline.has_uv ? 2U : 0U);
+    place_depth_test(&pipeline, fast_paths);
+    return pipeline;
+}
+
+bool pipelines_build(Pipelines *pipelines, const Queue *queue, bool fast_paths, rast_error *error) {
+    pipelines->all.count = pipelines->first.count = 0;
+    for (size_t i = 0; i < queue->state_count; i++) {
+        const DrawState *state = queue->states[i];
+        if (!list_push(&pipelines->first, (uint32_t)pipelines->all.count) ||
+            !list_reserve(&pipelines->all, state->texture_count)) {
+            return fail_memory(error);
+        }
+        Pipeline pipeline = classify(state, queue->target, fast_paths);
+        const TextureUse use = state_texture_use(state, queue->target);
+        for (size_t slot = 0; slot < state->texture_count; slot++) {
+            TextureImage *image = state->textures[slot];
+            pipeline.sampler = image ? sampler_for(image, use, error) : NULL;
+            if (image && !pipeline.sampler) {
+                return false;
+            }
+            pipelines->all.items[pipelines->all.count++] = pipeline;
+        }
+    }
+    return true;
+}
+
+void pipelines_free(Pipelines *pipelines) {
+    free(pipelines->all.items);
+    free(pipelines->first.items);
+}
