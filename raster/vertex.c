@@ -60,8 +60,9 @@ static void transform_uvs(const Draw *draw, const VertexRun *run, Quad *out, siz
 static void tint_colors(const Draw *draw, const VertexRun *run, Quad *out, size_t stride) {
     const Quad *colors = draw->vertices->arrays[ATTRIBUTE_COLOR];
     const Quad tint = *(const Quad *)draw->tint;
+    const Quad white = {1, 1, 1, 1};
     for (size_t i = 0; i < run->count; i++) {
-        out[i * stride] = colors ? colors[run_vertex(run, i)] * tint : tint;
+        out[i * stride] = tint * *(colors ? &colors[run_vertex(run, i)] : &white);
     }
 }
 

@@ -76,7 +76,7 @@ ALWAYS_INLINE void find_taps(const Sampler *restrict sampler, const Floats *u, c
         const Ints offset = level.start + x + y * level.stride;
         *(Ints *)taps->offset[i] = offset;
         if (wide) {
-            *(Ints *)taps->below[i] = nearest ? offset : offset + level.stride;
+            *(Ints *)taps->below[i] = offset + (level.stride & (nearest ? 0 : -1));
         }
     }
 }

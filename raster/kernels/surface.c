@@ -151,7 +151,7 @@ ALWAYS_INLINE Ints encode_block(const Srgb *srgb, const Ints *block, size_t samp
         }
     }
     UNROLLED for (size_t i = 0; i < 4; i++) {
-        sums[i] = samples == 1 ? sums[i] : (sums[i] + MAX_SAMPLES / 2) >> 2;
+        sums[i] = (sums[i] + (int32_t)samples / 2) >> (samples == 1 ? 0 : 2);
     }
     Ints bytes = {0};
     for (size_t lane = 0; lane < LANES; lane++) {
