@@ -4,6 +4,8 @@
 #include "common/base/error.h"
 #include "common/draw/context.h"
 
+#include <math.h>
+
 const size_t ATTRIBUTE_WORDS[ATTRIBUTE_COUNT] = {3, 2, 4, 3, 1, 1, 1};
 
 static const size_t FORMAT_BYTES[] = {0, 4, 8, 12, 16, 4, 4};
@@ -126,7 +128,7 @@ ColorBounds vertices_color_bounds(const Vertices *vertices) {
     const float *color = vertices->arrays[ATTRIBUTE_COLOR];
     for (size_t i = 0; color && i < 4 * (size_t)vertices->count; i += 4) {
         for (size_t channel = 0; channel < 4; channel++) {
-            bounds.bright |= color[i + channel] > 1;
+            bounds.bright |= color[i + channel] > 1 && color[i + channel] < INFINITY;
         }
         bounds.translucent |= color[i + 3] != 1;
     }

@@ -36,7 +36,7 @@ typedef uint32_t MeshUse;
 enum { MESH_Y_UP = 1, MESH_LINEAR = 2, MESH_USES = 4 };
 
 typedef struct ColorBounds {
-    bool bright;      // some component is above 1
+    bool bright;      // some component is above 1, and finite
     bool translucent; // some alpha is not 1
 } ColorBounds;
 

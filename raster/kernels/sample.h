@@ -21,7 +21,8 @@ ALWAYS_INLINE Floats level_of_detail(const Sampler *sampler, Floats du_dx, Float
     const Floats vx = dv_dx * sampler->size[1];
     const Floats uy = du_dy * sampler->size[0];
     const Floats vy = dv_dy * sampler->size[1];
-    const Floats squared = max_f(max_f(ux * ux + vx * vx, uy * uy + vy * vy), splat_f(0));
+    const Floats most = splat_f(0x1p60F); // also for NaN, which infinite slopes may turn into
+    const Floats squared = max_f(min_f(ux * ux + vx * vx, most), min_f(uy * uy + vy * vy, most));
     // A float's bits are its logarithm, with straight lines between the powers of two. A parabola
     // bends those to within 0.008.
     const Floats straight = to_floats((Ints)squared - (127 << 23));
