@@ -372,9 +372,9 @@ TEST(loops_wide_lines_points_and_wireframes_have_their_areas) {
     const Canvas canvas = canvas_open(16, 16);
     const struct {
         rast_topology topology;
-        size_t vertices;
+        uint32_t vertices;
         float size;
-        size_t once;
+        uint32_t once;
     } cases[] = {{RAST_LINE_LOOP, 4, 1, 40}, {RAST_LINE_STRIP, 4, 1, 30},
                  {RAST_LINES, 4, 3, 60},     {RAST_POINTS, 4, 1, 4},
                  {RAST_POINTS, 4, 4, 64},    {RAST_TRIANGLES, 3, 1, 30}};

@@ -254,7 +254,7 @@ TEST(the_mip_level_is_log2_of_the_longer_derivative) {
         show(&canvas, rast_rgb(0),
              (rast_sprite){.texture = texture,
                            .uv = {.tiling = {0, rates[i]}, .offset = {5.0F / 16, 0}}});
-        const double past_level_1 = fmin(fmax(log2(rates[i]) - 1, 0), 1);
+        const double past_level_1 = fmin(fmax(log2((double)rates[i]) - 1, 0), 1);
         assert_near(canvas_pixel(&canvas, 7, 9), grey((int32_t)lround(255 - 127 * past_level_1)),
                     1);
     }

@@ -109,7 +109,7 @@ bool mip_chain_build(MipChain *chain, const TextureImage *image, TextureUse use,
     use = texture_use(image, use);
     const size_t lower_bytes = plan_levels(chain, image);
     const size_t top_bytes = use & TEXTURE_STRAIGHT ? level_bytes(chain->levels) : 0;
-    chain->memory = malloc(max_size(top_bytes + lower_bytes, 1));
+    chain->memory = calloc(max_size(top_bytes + lower_bytes, 1), 1);
     if (!chain->memory) {
         return fail_memory(error);
     }
