@@ -141,7 +141,6 @@ static bool copy_vertices(Recorder *recorder, const rast_geometry *geometry,
     return true;
 }
 
-// Copies the span of vertices that the indices reach or, if that is sparse, one for each index.
 static bool copy_geometry(Recorder *recorder, const Call *call, size_t count, MeshUse use,
                           Draw *draw) {
     uint32_t *list;
@@ -152,18 +151,12 @@ static bool copy_geometry(Recorder *recorder, const Call *call, size_t count, Me
     if (!check_bounds(call, bounds, &recorder->error)) {
         return false;
     }
-    const uint32_t base = (uint32_t)call->desc->base_vertex;
-    const bool sparse = bounds.highest - bounds.lowest >= draw->index_count;
-    for (uint32_t i = 0; i < draw->index_count; i++) {
-        list[i] = sparse ? list[i] + base : list[i] - bounds.lowest;
-    }
     const VertexChoice choice =
-        sparse ? (VertexChoice){.count = draw->index_count, .picks = list}
-               : (VertexChoice){bounds.lowest + base, bounds.highest - bounds.lowest + 1, NULL};
+        choose_vertices(list, draw->index_count, bounds, call->desc->base_vertex);
     if (!copy_vertices(recorder, call->desc->geometry, &choice, use, draw)) {
         return false;
     }
-    for (uint32_t i = 0; sparse && i < draw->index_count; i++) {
+    for (uint32_t i = 0; choice.picks && i < draw->index_count; i++) {
         list[i] = i;
     }
     draw->base_vertex = 0;

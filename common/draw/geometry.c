@@ -61,6 +61,17 @@ bool geometry_check(const rast_geometry *geometry, rast_error *error) {
     return check_formats(geometry, error);
 }
 
+VertexChoice choose_vertices(uint32_t *list, size_t count, IndexBounds bounds,
+                             int32_t base_vertex) {
+    const uint32_t base = (uint32_t)base_vertex;
+    const bool sparse = bounds.highest - bounds.lowest >= count;
+    for (size_t i = 0; i < count; i++) {
+        list[i] = sparse ? list[i] + base : list[i] - bounds.lowest;
+    }
+    return sparse ? (VertexChoice){.count = count, .picks = list}
+                  : (VertexChoice){bounds.lowest + base, bounds.highest - bounds.lowest + 1, NULL};
+}
+
 size_t geometry_bytes(const rast_geometry *geometry, size_t vertex_count) {
     size_t words = 0;
     for (size_t i = 0; i < ATTRIBUTE_COUNT; i++) {

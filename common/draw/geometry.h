@@ -2,7 +2,7 @@
 #ifndef COMMON_DRAW_GEOMETRY_H
 #define COMMON_DRAW_GEOMETRY_H
 
-#include "common/draw/backend.h"
+#include "common/draw/indices.h"
 
 // Checks all but the values of the indices.
 bool geometry_check(const rast_geometry *geometry, rast_error *error);
@@ -12,6 +12,10 @@ typedef struct VertexChoice {
     size_t first, count;
     const uint32_t *picks;
 } VertexChoice;
+
+// The span of vertices that a list of indices reaches, with the list rewritten to count from its
+// start. If that span is sparse, one vertex for each index: the list then becomes the picks.
+VertexChoice choose_vertices(uint32_t *list, size_t count, IndexBounds bounds, int32_t base_vertex);
 
 size_t geometry_bytes(const rast_geometry *geometry, size_t vertex_count);
 Vertices geometry_copy(const rast_geometry *geometry, const VertexChoice *choice, void *memory);

@@ -15,7 +15,14 @@ static bool begin(rast_context *ctx, rast_target *target, const rast_pass *pass)
     if (!target || target->handle.ctx != ctx) {
         return fail(&recorder->error, "rast_begin needs a target of the same context");
     }
-    return recorder_begin(recorder, target, pass ? pass : &(rast_pass){0});
+    const rast_pass settings = pass ? *pass : (rast_pass){0};
+    if (!recorder_begin(recorder, target, &settings)) {
+        return false;
+    }
+    if (target->listener) {
+        target->listener->begin(target->listener, &settings);
+    }
+    return true;
 }
 
 bool rast_begin(rast_context *ctx, rast_target *target, const rast_pass *pass) {
@@ -34,6 +41,10 @@ static bool record(Recorder *recorder, const rast_draw_desc *desc) {
         return fail_in(&recorder->error, "draw %u", recorder->calls);
     }
     recorder->calls++;
+    Listener *listener = recorder->queue.target->listener;
+    if (listener) {
+        listener->draw(listener, desc);
+    }
     return true;
 }
 

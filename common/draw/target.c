@@ -104,6 +104,9 @@ void rast_target_destroy(rast_target *target) {
     free(target->owns_pixels ? target->pixels : NULL);
     free(target->owns_ids ? target->ids : NULL);
     free(target->nearness);
+    if (target->listener) {
+        target->listener->destroy(target->listener);
+    }
     handle_close(&target->handle);
     free(target);
 }

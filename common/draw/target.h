@@ -2,6 +2,7 @@
 #ifndef COMMON_DRAW_TARGET_H
 #define COMMON_DRAW_TARGET_H
 
+#include "common/draw/listener.h"
 #include "common/draw/resource.h"
 #include "common/draw/srgb.h"
 #include "common/draw/view.h"
@@ -22,6 +23,7 @@ struct rast_target {
     bool owns_pixels, owns_ids;
     bool blank; // nothing has been drawn, and the owned memory is not yet initialised
     void *prepared;
+    Listener *listener; // or NULL
 
     // Turning nearness into distance takes the camera that wrote it. When a pass changes to a
     // camera with another range, the pixels so far are settled: see target_settle_depth.
