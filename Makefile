@@ -1,5 +1,5 @@
 # make            the command and the libraries, in build/
-# make deps       installs the system packages; the only target that installs anything
+# make deps       installs the system packages; only it and deps-* install anything
 # make test       the tests
 # make demo       a picture and its ID map
 # make lint       clang-format and clang-tidy; `make format` fixes the layout
@@ -46,9 +46,10 @@ all: $(BUILD)/rastrum $(BUILD)/librastrum.a $(BUILD)/librastrum.so
 include $(sort $(wildcard raster/*.mk gpu/*.mk common/*/*.mk cli/*.mk))
 include $(sort $(wildcard tests/*.mk tests/*/*.mk bench/*.mk examples/*.mk))
 
+# Targets such as deps-lint add to the list through MORE_PACKAGES.
 SUDO = $(if $(filter 0,$(shell id -u)),,sudo)
 deps:
-	@missing=$$(for package in $(sort $(PACKAGES)); do \
+	@missing=$$(for package in $(sort $(PACKAGES) $(MORE_PACKAGES)); do \
 		dpkg-query -W -f '$${Status}' $$package 2>/dev/null | grep -q 'ok installed' || echo $$package; \
 	done); \
 	if [ -n "$$missing" ]; then \

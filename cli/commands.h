@@ -7,4 +7,6 @@
 // argv[0] is the command's name.
 typedef ExitStatus Command(int argc, char **argv);
 
+Command command_diff;
+
 #endif

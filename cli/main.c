@@ -13,6 +13,7 @@ typedef struct CommandEntry {
 } CommandEntry;
 
 static const CommandEntry COMMANDS[] = {
+    {"diff", command_diff, "compare two images, or two folders of them"},
     {NULL, NULL, NULL},
 };
 

@@ -18,6 +18,8 @@ typedef enum Outcome {
     OUTCOME_COUNT,
 } Outcome;
 
+const char *outcome_name(Outcome outcome); // "error", "failed" and so on
+
 // A colour of the heat map, and a line of its legend.
 typedef struct ReportCause {
     const char *name, *meaning;
@@ -42,7 +44,8 @@ typedef struct ReportCase {
     Picture expected, actual;
     // The third picture is one of these two. `difference` is RGBA, as from difference_paint.
     // `causes` has a byte a pixel: 0 for none, or 1 + an index into the report's causes. The report
-    // paints the heat map from it, and counts each cause for the case and for the whole run.
+    // paints the heat map from it, and counts each cause for the case and for the whole run. The
+    // counts need only the size of `expected`, not its pixels.
     const uint8_t *difference;
     const uint8_t *causes;
     const char *command;       // a shell command to copy; quote its words with text_add_shell_word

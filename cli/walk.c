@@ -1,33 +1,32 @@
 #include "cli/walk.h"
 
 #include "common/base/error.h"
+#include "common/file/file.h"
 
 #include <errno.h>
 #include <fts.h>
 #include <stdlib.h>
 #include <string.h>
-#include <strings.h>
 #include <sys/stat.h>
-
-bool has_suffix(const char *name, const char *suffix) {
-    const size_t length = strlen(name), suffix_length = strlen(suffix);
-    return length >= suffix_length && !strcasecmp(name + length - suffix_length, suffix);
-}
 
 bool is_folder(const char *path) {
     struct stat status;
     return stat(path, &status) == 0 && S_ISDIR(status.st_mode);
 }
 
+bool paths_add(Paths *paths, const char *path) {
+    char *copy = strdup(path);
+    if (copy && list_push(paths, copy)) {
+        return true;
+    }
+    free(copy);
+    return false;
+}
+
 static bool add_if_wanted(const FTSENT *entry, const char *const *suffixes, Paths *paths) {
     for (; *suffixes; suffixes++) {
-        if (has_suffix(entry->fts_name, *suffixes)) {
-            char *path = strdup(entry->fts_path);
-            if (path && list_push(paths, path)) {
-                return true;
-            }
-            free(path);
-            return false;
+        if (path_ends_with(entry->fts_name, *suffixes)) {
+            return paths_add(paths, entry->fts_path);
         }
     }
     return true;
@@ -55,6 +54,26 @@ static int by_bytes(const void *a, const void *b) {
     return strcmp(*(char *const *)a, *(char *const *)b);
 }
 
+void paths_sort(Paths *paths) {
+    if (!paths->count) {
+        return;
+    }
+    qsort(paths->items, paths->count, sizeof *paths->items, by_bytes);
+    size_t kept = 1;
+    for (size_t i = 1; i < paths->count; i++) {
+        if (strcmp(paths->items[i], paths->items[kept - 1]) == 0) {
+            free(paths->items[i]);
+        } else {
+            paths->items[kept++] = paths->items[i];
+        }
+    }
+    paths->count = kept;
+}
+
+bool paths_contain(const Paths *sorted, const char *path) {
+    return sorted->count && bsearch(&path, sorted->items, sorted->count, sizeof path, by_bytes);
+}
+
 bool walk_folder(const char *folder, const char *const *suffixes, Paths *paths, rast_error *error) {
     char *const roots[] = {(char *)folder, NULL};
     FTS *tree = fts_open(roots, FTS_LOGICAL | FTS_NOCHDIR, NULL);
@@ -63,9 +82,7 @@ bool walk_folder(const char *folder, const char *const *suffixes, Paths *paths, 
     }
     const bool ok = visit_all(tree, suffixes, paths, error);
     fts_close(tree);
-    if (paths->count) {
-        qsort(paths->items, paths->count, sizeof *paths->items, by_bytes);
-    }
+    paths_sort(paths);
     return ok;
 }
 

@@ -17,8 +17,11 @@ bool walk_folder(const char *folder, const char *const *suffixes, Paths *paths, 
 // The part of a path from walk_folder that lies below `folder`.
 const char *path_below(const char *folder, const char *path);
 
-bool has_suffix(const char *name, const char *suffix); // in any letter case
 bool is_folder(const char *path);
+
+bool paths_add(Paths *paths, const char *path); // a copy; false when memory runs out
+void paths_sort(Paths *paths);                  // also drops repeats
+bool paths_contain(const Paths *sorted, const char *path);
 void paths_free(Paths *paths);
 
 #endif

@@ -38,6 +38,12 @@ void text_add_bytes(Text *text, const void *bytes, size_t size) {
     }
 }
 
+void text_add_in_line(Text *text, const char *string) {
+    for (; *string; string++) {
+        text_add_bytes(text, *string == '\n' ? " " : string, 1);
+    }
+}
+
 void text_add_shell_word(Text *text, const char *word) {
     static const char PLAIN[] = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ"
                                 "0123456789_-+./:,@";

@@ -14,6 +14,9 @@ typedef struct Text {
 void text_add(Text *text, const char *format, ...) PRINTF_LIKE(2);
 void text_add_bytes(Text *text, const void *bytes, size_t size);
 
+// Adds `string` with a space for each line break, so that it cannot start a line of its own.
+void text_add_in_line(Text *text, const char *string);
+
 // Adds a space, then `word`, quoted if a POSIX shell would take it as anything but one word.
 void text_add_shell_word(Text *text, const char *word);
 

@@ -205,12 +205,10 @@ static int largest_first(const void *a, const void *b) {
 static void add_name(const Entity *entity, Text *text) {
     const Sighting *seen = entity->seen;
     const char *name = seen[AFTER].name ? seen[AFTER].name : seen[BEFORE].name;
-    if (!name) {
+    if (name) {
+        text_add_in_line(text, name);
+    } else {
         text_add(text, "entity %d", seen[seen[BEFORE].pixels ? BEFORE : AFTER].id);
-        return;
-    }
-    for (; *name; name++) { // a name must not start a line of its own
-        text_add_bytes(text, *name == '\n' ? " " : name, 1);
     }
 }
 

@@ -1,5 +1,7 @@
 #include "common/compare/paint.h"
 
+#include <rastrum/image.h>
+
 #include <stdlib.h>
 
 // Few greys, far from every mark's colour. They also make the PNG small and quick to write.
@@ -52,4 +54,14 @@ uint8_t *difference_paint(const Difference *difference, const Picture *expected,
         }
     }
     return rgba;
+}
+
+bool difference_save(const Difference *difference, const Picture *expected, const Picture *actual,
+                     const char *path, rast_error *error) {
+    const Picture *base = larger_picture(expected, actual);
+    const rast_image image = {base->width, base->height,
+                              difference_paint(difference, expected, actual)};
+    const bool ok = image.pixels ? rast_image_save_png(&image, path, error) : fail_memory(error);
+    free(image.pixels);
+    return ok;
 }

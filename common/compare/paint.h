@@ -12,6 +12,10 @@ const Picture *larger_picture(const Picture *expected, const Picture *actual);
 uint8_t *difference_paint(const Difference *difference, const Picture *expected,
                           const Picture *actual);
 
+// Writes that picture as a PNG.
+bool difference_save(const Difference *difference, const Picture *expected, const Picture *actual,
+                     const char *path, rast_error *error);
+
 // As 0xRRGGBB.
 enum {
     PAINT_COLOR = 0xff0000,

@@ -4,12 +4,7 @@
 
 #include "common/base/basics.h"
 
-#include <rastrum/types.h>
-
-typedef struct EntityName {
-    int32_t id;
-    const char *name;
-} EntityName;
+#include <rastrum/scene.h>
 
 // Rows are packed, top row first.
 typedef struct Picture {
@@ -18,7 +13,7 @@ typedef struct Picture {
     bool deep;          // a channel is a uint16_t, not a byte
     const int32_t *ids; // optional, as is the rest
     const float *depth;
-    const EntityName *names; // in any order
+    const rast_named_entity *names; // in any order
     size_t name_count;
 } Picture;
 
