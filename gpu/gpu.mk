@@ -26,6 +26,7 @@ GL_TARGETS := $(GL_USERS:%.c=$(BUILD)/obj/%.o) $(GL_USERS:%=tidy/%)
 $(GL_TARGETS): FILE_FLAGS += -isystem $(GLAD_DIR)/include -DHAVE_GL
 $(GL_TARGETS): | $(GLAD_DIR)/src/gl.c
 $(BUILD)/obj/$(GLAD_DIR)/src/gl.o: FILE_FLAGS += -I$(GLAD_DIR)/include -w -O0
+$(BUILD)/tests/test_gl_guest: private LIBS += -lSDL2
 endif
 
 # --mx keeps the entry points in a struct for each context. --reproducible works offline.

@@ -39,6 +39,7 @@ static void save_bindings(const Gl *gl, SavedState *saved) {
         gl->GetIntegerv(GL_TEXTURE_BINDING_2D_MULTISAMPLE, &saved->units[i].multisample_texture);
         gl->GetIntegerv(GL_SAMPLER_BINDING, &saved->units[i].sampler);
     }
+    gl->ActiveTexture((GLenum)saved->active_texture);
     gl->GetIntegerv(GL_CURRENT_PROGRAM, &saved->program);
     gl->GetIntegerv(GL_VERTEX_ARRAY_BINDING, &saved->vertex_array);
     gl->GetIntegerv(GL_ARRAY_BUFFER_BINDING, &saved->array_buffer);
