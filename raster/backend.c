@@ -4,6 +4,7 @@
 #include "common/base/error.h"
 #include "common/base/pool.h"
 #include "raster/kernel_sets.h"
+#include "raster/probe.h"
 
 #include <stdatomic.h>
 #include <stdio.h>
@@ -190,8 +191,8 @@ static bool any_depth_test(const Queue *queue) {
     return false;
 }
 
-static bool render(Backend *backend, const Queue *queue, rast_error *error) {
-    CpuBackend *cpu = (CpuBackend *)backend;
+static bool start_queue(CpuBackend *cpu, const Queue *queue, bool fast_paths, Wave *wave,
+                        rast_error *error) {
     const rast_target *target = queue->target;
     if (target->linear && !cpu->srgb) {
         if (!(cpu->srgb = malloc(sizeof *cpu->srgb))) {
@@ -199,21 +200,33 @@ static bool render(Backend *backend, const Queue *queue, rast_error *error) {
         }
         srgb_tabulate(cpu->srgb);
     }
-    Job job = {.cpu = cpu};
-    job.wave = (Wave){
+    *wave = (Wave){
         .queue = queue,
         .target = target,
         .kernels = cpu->kernels,
         .pipelines = &cpu->pipelines,
         .srgb = target->linear ? cpu->srgb : NULL,
-        .fast_paths = cpu->fast_paths,
+        .fast_paths = fast_paths,
         .uses_depth = target->nearness || any_depth_test(queue),
         .columns = divide_up((size_t)target->width, TILE_WIDTH),
         .rows = divide_up((size_t)target->height, TILE_HEIGHT),
         .spill = queue->first ? NULL : target->prepared,
     };
-    return pipelines_build(&cpu->pipelines, queue, cpu->fast_paths, error) &&
+    return pipelines_build(&cpu->pipelines, queue, fast_paths, error);
+}
+
+static bool render(Backend *backend, const Queue *queue, rast_error *error) {
+    Job job = {.cpu = (CpuBackend *)backend};
+    return start_queue(job.cpu, queue, job.cpu->fast_paths, &job.wave, error) &&
            draw_waves(&job, error);
+}
+
+static bool probe_queue(Backend *backend, const Queue *queue, rast_probe *probe,
+                        rast_error *error) {
+    CpuBackend *cpu = (CpuBackend *)backend;
+    Wave wave;
+    return start_queue(cpu, queue, false, &wave, error) &&
+           probe_wave(&wave, &cpu->pipelines, probe, error);
 }
 
 static void release_memory(Backend *backend, void *prepared) {
@@ -261,6 +274,7 @@ Backend *cpu_backend_create(const rast_context_desc *desc, rast_error *error) {
     const char *fast_paths = getenv("RASTRUM_FAST_PATHS");
     *cpu = (CpuBackend){
         .base = {.render = render,
+                 .probe = probe_queue,
                  .release_target = release_spill,
                  .release_texture = release_memory,
                  .release_vertices = release_memory,

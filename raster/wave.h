@@ -7,6 +7,7 @@
 #include "raster/pipeline.h"
 
 typedef struct Kernels Kernels;
+typedef struct Probing Probing;
 
 // Tiles that outlive a wave, in the kernels' own layout. Keeping them whole, with every sample and
 // bit, means that the picture cannot depend on where a wave ends.
@@ -30,6 +31,7 @@ typedef struct Wave {
     size_t chunk_count;
     const Spill *spill; // NULL if the wave is the whole pass
     bool publish;       // tiles go to the target's memory at the end
+    Probing *probing;   // NULL unless a probe is following one pixel
 } Wave;
 
 // Vectors of colour that a block takes in a tile.

@@ -8,6 +8,7 @@
 #include "common/draw/texture.h"
 #include "common/draw/view.h"
 
+#include <rastrum/explain.h>
 #include <rastrum/rastrum.h>
 
 typedef enum Primitive { PRIMITIVE_POINT = 1, PRIMITIVE_LINE, PRIMITIVE_TRIANGLE } Primitive;
@@ -78,6 +79,8 @@ typedef struct Queue {
 typedef struct Backend Backend;
 struct Backend {
     bool (*render)(Backend *backend, const Queue *queue, rast_error *error);
+    // Adds the fragments at the probe's pixel, and draws nothing. NULL if the back end cannot.
+    bool (*probe)(Backend *backend, const Queue *queue, rast_probe *probe, rast_error *error);
     void (*release_target)(Backend *backend, void *prepared);
     void (*release_texture)(Backend *backend, void *prepared);
     void (*release_vertices)(Backend *backend, void *prepared);

@@ -66,6 +66,10 @@ const char *rast_context_describe(const rast_context *ctx) {
     return ctx ? ctx->backend->description : "";
 }
 
+void context_watch(rast_context *ctx, const Watcher *watcher) {
+    ctx->recorder.watcher = watcher;
+}
+
 bool check_size(const char *what, int32_t width, int32_t height, rast_error *error) {
     if (width < 1 || height < 1 || width > RAST_MAX_SIZE || height > RAST_MAX_SIZE) {
         return fail(error, "the %s is %dx%d; each side must be from 1 to %d", what, width, height,

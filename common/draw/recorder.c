@@ -64,7 +64,10 @@ bool recorder_flush(Recorder *recorder, bool publish) {
     queue->states = recorder->states.items;
     queue->state_count = recorder->states.count;
     queue->publish = publish;
-    const bool ok = recorder->backend->render(recorder->backend, queue, &recorder->error);
+    const Watcher *watcher = recorder->watcher;
+    Backend *backend = recorder->backend;
+    const bool ok = watcher ? watcher->queue(watcher->data, backend, queue, &recorder->error)
+                            : backend->render(backend, queue, &recorder->error);
     if (ok && publish) {
         queue->target->blank = false;
     }

@@ -4,7 +4,7 @@
 
 #include "common/base/arena.h"
 #include "common/base/list.h"
-#include "common/draw/backend.h"
+#include "common/draw/watch.h"
 
 enum {
     QUEUE_BUDGET = 16 << 20, // bytes of draws, states, copied vertices and retired data
@@ -13,6 +13,7 @@ enum {
 
 typedef struct Recorder {
     Backend *backend;
+    const Watcher *watcher; // or NULL
     bool open;
     rast_error error; // the first of the pass
     Queue queue;      // `draws` and `states` are filled in as it is handed over

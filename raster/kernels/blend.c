@@ -10,16 +10,6 @@ typedef struct Variant {
     bool linear;
 } Variant;
 
-ALWAYS_INLINE Mask passes_cutoff(Color color, Cutoff cutoff, int16_t least_alpha) {
-    const ColorPairs pairs = color_to_pairs(color);
-    Ints strength = pairs.ba; // compared by its upper half
-    if (cutoff == CUTOFF_ALL) {
-        const Ints larger = (Ints)max_s((Shorts)pairs.rg, (Shorts)pairs.ba);
-        strength = max_i(larger, larger << 16);
-    }
-    return less_i(splat_i(least_alpha * 65536 - 1), strength);
-}
-
 ALWAYS_INLINE Mask test_depth_late(Tile *tile, const Fragment *fragment, size_t sample,
                                    size_t samples, Mask covered) {
     const Quad *record = &tile->records[fragment->record];

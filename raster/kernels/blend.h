@@ -3,9 +3,18 @@
 #ifndef RASTER_KERNELS_BLEND_H
 #define RASTER_KERNELS_BLEND_H
 
+#include "common/draw/backend.h"
 #include "raster/kernels/color.h"
 
-#include <rastrum/draw.h>
+ALWAYS_INLINE Mask passes_cutoff(Color color, Cutoff cutoff, int16_t least_alpha) {
+    const ColorPairs pairs = color_to_pairs(color);
+    Ints strength = pairs.ba; // compared by its upper half
+    if (cutoff == CUTOFF_ALL) {
+        const Ints larger = (Ints)max_s((Shorts)pairs.rg, (Shorts)pairs.ba);
+        strength = max_i(larger, larger << 16);
+    }
+    return less_i(splat_i(least_alpha * 65536 - 1), strength);
+}
 
 ALWAYS_INLINE Shorts choose_alpha(Shorts color, Shorts alpha) {
     return (color & ~alpha_lanes()) | (alpha & alpha_lanes());

@@ -2,6 +2,10 @@
 #include "raster/kernels/tile.h"
 
 static void draw_fragments(Tile *tile, const Fragment *fragments, size_t count, bool mixed) {
+    if (tile->wave->probing) {
+        probe_fragments(tile, fragments, count);
+        return;
+    }
     Shaded shaded;
     for (size_t first = 0; first < count; first += BATCH_BLOCKS) {
         const Batch batch = {fragments + first, min_size(count - first, BATCH_BLOCKS), mixed};

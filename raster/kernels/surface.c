@@ -161,6 +161,10 @@ ALWAYS_INLINE Ints encode_block(const Srgb *srgb, const Ints *block, size_t samp
     return bytes | (Ints)((Uints)(sums[3] + (1 << (CHANNEL_SHIFT - 1))) >> CHANNEL_SHIFT << 24);
 }
 
+ALWAYS_INLINE Ints resolve_samples(const Srgb *srgb, const Ints *block, size_t samples) {
+    return srgb ? encode_block(srgb, block, samples) : mean_of_bytes(block);
+}
+
 static void resolve_colors(const Tile *tile, Rows rows) {
     const Srgb *srgb = tile->wave->srgb;
     const size_t step = color_planes(tile->wave->target);
@@ -168,11 +172,16 @@ static void resolve_colors(const Tile *tile, Rows rows) {
         Strip resolved;
         const Ints *block = tile->colors + strip * BLOCKS_ACROSS * step;
         for (size_t i = 0; i < BLOCKS_ACROSS; i++, block += step) {
-            resolved.blocks[i] =
-                srgb ? encode_block(srgb, block, tile->samples) : mean_of_bytes(block);
+            resolved.blocks[i] = resolve_samples(srgb, block, tile->samples);
         }
         copy_strip(tile, rows, strip, resolved.blocks, 1, true);
     }
+}
+
+Ints resolve_block(const Tile *tile, size_t block) {
+    const size_t step = color_planes(tile->wave->target);
+    const Ints *samples = tile->colors + block * step;
+    return step == 1 ? *samples : resolve_samples(tile->wave->srgb, samples, tile->samples);
 }
 
 void store_tile(const Tile *tile) {

@@ -98,6 +98,8 @@ typedef struct Shaded {
 #define blend_batch KERNEL(blend_batch)
 #define load_tile KERNEL(load_tile)
 #define store_tile KERNEL(store_tile)
+#define resolve_block KERNEL(resolve_block)
+#define probe_fragments KERNEL(probe_fragments)
 
 // Writes the pending triangles' records. Returns a bit for each that may cover a sample here.
 uint32_t set_up_triangles(Tile *tile, Setup *setup);
@@ -116,6 +118,12 @@ void blend_batch(Tile *tile, const Batch *batch, const Shaded *shaded);
 // Clears the tile or reads it from the target, and writes it there.
 void load_tile(Tile *tile);
 void store_tile(const Tile *tile);
+
+// The bytes that storing would give one block.
+Ints resolve_block(const Tile *tile, size_t block);
+
+// In place of shading and blending, while a probe is following one pixel.
+void probe_fragments(Tile *tile, const Fragment *fragments, size_t count);
 
 // Pixel centres from a record's origin. Both are whole subpixels, so these are exact.
 typedef struct Offsets {
