@@ -100,24 +100,34 @@ const char *png_find_text(const void *png, size_t size, const char *keyword, siz
     return NULL;
 }
 
-// Puts the chunk before the last one, which marks the end. Frees the PNG if memory runs out.
-static void add_text(Bytes *png, const PngText *text) {
-    const size_t keyword_size = strlen(text->keyword), text_size = strlen(text->text);
-    const size_t size = keyword_size + sizeof PLAIN_TEXT + text_size;
+// Makes room for a chunk with `size` bytes of data, and returns where they go. Frees the PNG and
+// returns NULL if memory runs out.
+static uint8_t *insert_chunk(Bytes *png, size_t offset, const char *type, size_t size) {
     uint8_t *longer = realloc(png->data, png->size + CHUNK_FRAME_BYTES + size);
     if (!longer) {
         free(png->data);
         *png = (Bytes){0};
-        return;
+        return NULL;
     }
-    uint8_t *chunk = longer + png->size - CHUNK_FRAME_BYTES;
-    memmove(chunk + CHUNK_FRAME_BYTES + size, chunk, CHUNK_FRAME_BYTES);
-    uint8_t *at = mempcpy(put_u32(chunk, (uint32_t)size), "iTXt", 4);
-    at = mempcpy(at, text->keyword, keyword_size);
-    at = mempcpy(at, PLAIN_TEXT, sizeof PLAIN_TEXT);
-    at = mempcpy(at, text->text, text_size);
-    put_u32(at, chunk_checksum(chunk + 4, size));
+    memmove(longer + offset + CHUNK_FRAME_BYTES + size, longer + offset, png->size - offset);
     *png = (Bytes){longer, png->size + CHUNK_FRAME_BYTES + size};
+    return mempcpy(put_u32(longer + offset, (uint32_t)size), type, 4);
+}
+
+static void seal_chunk(uint8_t *data, size_t size) {
+    put_u32(data + size, chunk_checksum(data - 4, size));
+}
+
+// It goes before the last chunk, which marks the end.
+static void add_text(Bytes *png, const PngText *text) {
+    const size_t keyword_size = strlen(text->keyword), text_size = strlen(text->text);
+    const size_t size = keyword_size + sizeof PLAIN_TEXT + text_size;
+    uint8_t *data = insert_chunk(png, png->size - CHUNK_FRAME_BYTES, "iTXt", size);
+    if (data) {
+        uint8_t *at = mempcpy(data, text->keyword, keyword_size);
+        memcpy(mempcpy(at, PLAIN_TEXT, sizeof PLAIN_TEXT), text->text, text_size);
+        seal_chunk(data, size);
+    }
 }
 
 static bool is_opaque(const rast_image *image) {
@@ -158,4 +168,23 @@ bool png_encode(Bytes *png, const rast_image *image, const PngText *text, rast_e
         add_text(png, text);
     }
     return png->data || fail_memory(error);
+}
+
+// stb writes no palettes, but a grey image differs only in its header.
+bool png_encode_indexed(Bytes *png, const IndexedImage *image, rast_error *error) {
+    enum { HEADER_AT = SIGNATURE_BYTES + 8, COLOR_TYPE_BYTE = 9, INDEXED = 3 };
+    *png = stb_encode_png(image->indices, image->width, image->height, 1);
+    const size_t size = image->color_count * 3;
+    uint8_t *palette =
+        png->data ? insert_chunk(png, HEADER_AT + HEADER_BYTES + 4, "PLTE", size) : NULL;
+    if (!palette) {
+        return fail_memory(error);
+    }
+    for (size_t i = 0; i < size; i++) {
+        palette[i] = (uint8_t)(image->colors[i / 3] >> (16 - i % 3 * 8));
+    }
+    seal_chunk(palette, size);
+    png->data[HEADER_AT + COLOR_TYPE_BYTE] = INDEXED;
+    seal_chunk(png->data + HEADER_AT, HEADER_BYTES);
+    return true;
 }

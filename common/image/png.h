@@ -15,6 +15,16 @@ typedef struct PngText {
 // The bytes depend on the pixels and the text alone. `text` may be NULL.
 bool png_encode(Bytes *png, const rast_image *image, const PngText *text, rast_error *error);
 
+// An opaque image of few colours, which is a third of the work to compress.
+typedef struct IndexedImage {
+    int32_t width, height;
+    uint8_t *indices;
+    const uint32_t *colors; // 0xRRGGBB
+    size_t color_count;     // 1 to 256
+} IndexedImage;
+
+bool png_encode_indexed(Bytes *png, const IndexedImage *image, rast_error *error);
+
 // The text that png_encode stored under `keyword`, or NULL. It points into `png` and has no zero
 // byte at its end.
 const char *png_find_text(const void *png, size_t size, const char *keyword, size_t *length);
