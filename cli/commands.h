@@ -7,6 +7,9 @@
 // argv[0] is the command's name.
 typedef ExitStatus Command(int argc, char **argv);
 
+Command command_render;
+Command command_pick;
+Command command_bench;
 Command command_diff;
 
 #endif

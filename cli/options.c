@@ -7,7 +7,6 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <strings.h>
 
 // getopt_long returns an option's letter, or else FIRST_LONG plus its index.
 enum { MAX_OPTIONS = 40, FIRST_LONG = 256 };
@@ -171,7 +170,7 @@ bool parse_size(const char *text, void *value, rast_error *error) {
 }
 
 bool parse_backend(const char *text, void *value, rast_error *error) {
-    const bool gl = strcasecmp(text, "gl") == 0;
+    const bool gl = same_word(text, "gl");
     *(rast_backend *)value = gl ? RAST_BACKEND_GL : RAST_BACKEND_CPU;
-    return gl || strcasecmp(text, "cpu") == 0 || fail(error, "expected cpu or gl");
+    return gl || same_word(text, "cpu") || fail(error, "expected cpu or gl");
 }

@@ -6,8 +6,7 @@
 enum { LONGEST = 64 };
 
 static bool same_letter(char a, char b) {
-    const int lower = a | 0x20;
-    return a == b || (lower >= 'a' && lower <= 'z' && lower == (b | 0x20));
+    return ascii_lower(a) == ascii_lower(b);
 }
 
 // Levenshtein's distance, with a swap of neighbours as one edit.

@@ -3,12 +3,12 @@
 #include "common/base/basics.h"
 #include "common/base/error.h"
 #include "common/base/list.h"
+#include "common/base/suggest.h"
 
 #include <errno.h>
 #include <fcntl.h>
 #include <iconv.h>
 #include <stdlib.h>
-#include <strings.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -142,5 +142,5 @@ char *path_beside(Arena *arena, const char *holder, const char *name) {
 
 bool path_ends_with(const char *path, const char *suffix) {
     const size_t length = strlen(path), suffix_length = strlen(suffix);
-    return length >= suffix_length && strcasecmp(path + length - suffix_length, suffix) == 0;
+    return length >= suffix_length && same_word(path + length - suffix_length, suffix);
 }

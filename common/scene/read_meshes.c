@@ -1,0 +1,103 @@
+// The "meshes" section, and the meshes in it that are written out as arrays.
+#include "common/scene/reader.h"
+
+#include <string.h>
+
+KEYWORD_READER(read_topology, "triangles", "triangle_strip", "triangle_fan", "lines", "line_strip",
+               "line_loop", "points")
+
+static bool read_vertex_color(const Field *field, void *value) {
+    rast_color color;
+    const bool ok = read_color(field, &color);
+    memcpy(value, (const float[]){color.r, color.g, color.b, color.a}, 4 * sizeof(float));
+    return ok;
+}
+
+// Reads the array under `key`, if there is one, whose values are `words` four-byte words each.
+static bool read_attribute(const Field *mesh, const char *key, FieldReader *read, size_t words,
+                           rast_array *array) {
+    const Field field = field_member(mesh, key);
+    const size_t vertices = json_array_size(field_member(mesh, "positions").json);
+    void *values = NULL;
+    size_t count = vertices;
+    if (field.json && !read_array(&field, read, words * 4, &values, &count)) {
+        return false;
+    }
+    array->data = values;
+    return count == vertices ||
+           field_fail(&field, "expected one for each of the %zu positions, but there are %zu",
+                      vertices, count);
+}
+
+static bool read_indices(const Field *field, rast_geometry *geometry) {
+    void *values;
+    if (!read_array(field, read_natural, sizeof(uint32_t), &values, &geometry->index_count)) {
+        return false;
+    }
+    const uint32_t *indices = values;
+    geometry->indices = indices;
+    for (size_t i = 0; i < geometry->index_count; i++) {
+        if (indices[i] >= geometry->vertex_count) {
+            const Field item = field_item(field, i);
+            return field_fail(&item, "index %u is out of range: the mesh has %zu vertices",
+                              indices[i], geometry->vertex_count);
+        }
+    }
+    return true;
+}
+
+static bool read_arrays(const Field *field, SceneMesh *mesh) {
+    rast_geometry geometry = {0};
+    Field indices = {0};
+    const Key keys[] = {
+        {"positions", read_nothing, NULL},
+        {"uvs", read_nothing, NULL},
+        {"colors", read_nothing, NULL},
+        {"normals", read_nothing, NULL},
+        {"ids", read_nothing, NULL},
+        {"slots", read_nothing, NULL},
+        {"tilings", read_nothing, NULL},
+        {"indices", read_later, &indices},
+        {"topology", read_topology, &geometry.topology},
+        {"upright", read_bool, &geometry.upright},
+        {"shape", read_nothing, NULL},
+        {0},
+    };
+    geometry.vertex_count = json_array_size(field_member(field, "positions").json);
+    if (!read_object(field, keys) || !field_require(field, "positions") ||
+        !read_attribute(field, "positions", read_point, 3, &geometry.positions) ||
+        !read_attribute(field, "uvs", read_vec2, 2, &geometry.uvs) ||
+        !read_attribute(field, "colors", read_vertex_color, 4, &geometry.colors) ||
+        !read_attribute(field, "normals", read_vec3, 3, &geometry.normals) ||
+        !read_attribute(field, "ids", read_int, 1, &geometry.ids) ||
+        !read_attribute(field, "slots", read_int, 1, &geometry.slots) ||
+        !read_attribute(field, "tilings", read_any_float, 1, &geometry.tilings) ||
+        (indices.json && !read_indices(&indices, &geometry))) {
+        return false;
+    }
+    return mesh_from_geometry(mesh, &geometry, field);
+}
+
+bool mesh_from_geometry(SceneMesh *mesh, const rast_geometry *geometry, const Field *field) {
+    mesh->length = geometry->indices ? geometry->index_count : geometry->vertex_count;
+    mesh->mesh = reader_make_mesh(field->reader, geometry);
+    return mesh->mesh || field_blame(field);
+}
+
+static bool read_mesh(const Field *field, void *names) {
+    SceneMesh *mesh = reader_scratch(field->reader, sizeof *mesh);
+    if (!mesh || !names_add(names, field->key, mesh, field)) {
+        return false;
+    }
+    return field_member(field, "shape").json ? read_shape(field, mesh) : read_arrays(field, mesh);
+}
+
+bool read_meshes(const Field *meshes) {
+    return !meshes->json || read_each_member(meshes, read_mesh, &meshes->reader->meshes);
+}
+
+bool read_mesh_name(const Field *field, void *value) {
+    const SceneMesh *mesh = names_find(&field->reader->meshes, field, "mesh");
+    *(const SceneMesh **)value = mesh;
+    return mesh != NULL;
+}

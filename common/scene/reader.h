@@ -1,0 +1,99 @@
+// What the readers of a scene's sections share. load.c reads the top level and calls the others,
+// each of which is in the read_*.c file of its name.
+#ifndef COMMON_SCENE_READER_H
+#define COMMON_SCENE_READER_H
+
+#include "common/scene/scene.h"
+
+// The things of one kind that a scene defines by name. Zeroed, it is empty.
+typedef struct Names {
+    json_t *indices; // into `items`, by name
+    LIST(void *) items;
+} Names;
+
+typedef struct SceneTexture {
+    rast_texture *texture;
+    rast_vec2 size;  // in texels; for a pass, at the scene's own size
+    rast_mesh *rect; // of that size, for draws that name no mesh; made when first needed
+    bool undrawn;    // it belongs to a pass that has not been read yet
+} SceneTexture;
+
+typedef struct SceneMesh {
+    rast_mesh *mesh;
+    size_t length; // what a draw's range counts: the indices, or else the vertices
+} SceneMesh;
+
+// A name that a draw gives to an ID.
+typedef struct Naming {
+    rast_named_entity entity;
+    size_t order;
+    bool from_name; // the ID comes from the name
+} Naming;
+
+struct Reader {
+    rast_scene *scene;
+    rast_context *ctx;
+    const char *path;
+    rast_error *error;
+    ScenePass *pass; // the one being read
+    Names textures, meshes;
+    SceneTexture white;
+    LIST(Naming) namings;
+    Arena scratch;
+};
+
+// Each of these reports its own failure.
+
+// Zeroed memory that lasts until the scene is loaded.
+void *reader_scratch(Reader *reader, size_t size);
+
+// A copy that lasts as long as the scene.
+void *reader_keep(Reader *reader, const void *data, size_t size);
+
+// Has the scene destroy an object at its end. Returns false if it is NULL, keeping the error of the
+// call that failed to make it.
+bool reader_own(Reader *reader, void *object, void (*destroy)(void *object));
+
+// Make a texture or mesh that the scene owns.
+rast_texture *reader_make_texture(Reader *reader, const rast_texture_desc *desc);
+rast_mesh *reader_make_mesh(Reader *reader, const rast_geometry *geometry);
+
+// Counts a file among the scene's inputs. `path` is copied.
+bool reader_add_file(Reader *reader, const char *path);
+
+// const char *: the path of a file beside the scene file, which becomes one of the inputs.
+FieldReader read_path;
+
+// `definition` is for the message if the name is taken.
+bool names_add(Names *names, const char *name, void *item, const Field *definition);
+// `kind`, such as "texture", is for the message, which suggests the nearest name.
+void *names_find(const Names *names, const Field *name, const char *kind);
+void names_free(Names *names);
+
+// entities.c. `name` is copied. Settling sorts the scene's entities and finds collisions.
+bool entities_add(Reader *reader, const char *name, int32_t id, bool from_name);
+bool entities_settle(Reader *reader);
+
+// read_camera.c
+FieldReader read_camera; // rast_camera
+
+// read_textures.c
+bool read_textures(const Field *textures);
+FieldReader read_sampling;     // rast_texture_desc: the keys of a texture but for its source
+FieldReader read_texture_name; // SceneTexture *
+
+// read_meshes.c
+bool read_meshes(const Field *meshes);
+FieldReader read_mesh_name; // const SceneMesh *
+bool mesh_from_geometry(SceneMesh *mesh, const rast_geometry *geometry, const Field *field);
+
+// read_shapes.c: a mesh with a "shape" key.
+bool read_shape(const Field *field, SceneMesh *mesh);
+
+// read_blend.c
+FieldReader read_blend; // rast_state
+
+// read_draws.c: into the pass being read.
+bool read_draws(const Field *draws);
+
+#endif

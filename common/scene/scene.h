@@ -1,0 +1,60 @@
+// A loaded scene: passes of draws that are ready to submit.
+#ifndef COMMON_SCENE_SCENE_H
+#define COMMON_SCENE_SCENE_H
+
+#include "common/base/arena.h"
+#include "common/base/list.h"
+#include "common/scene/values.h"
+
+#include <rastrum/rastrum.h>
+#include <rastrum/scene.h>
+
+typedef struct SceneDraw {
+    rast_draw_desc desc; // what it points to is in the scene's arena
+    size_t item;         // its place in the pass's "draws", or that of its outermost parent
+} SceneDraw;
+
+typedef struct ScenePass {
+    Extent size; // that its pixel cameras and scissors were written for
+    int32_t samples;
+    rast_color background;
+    rast_camera camera;
+    LIST(SceneDraw) draws;
+
+    // For the passes before the last, which draw into a texture.
+    bool follows_target; // is drawn at the size of the frame's target
+    rast_target *target; // made when first drawn
+    rast_texture *texture;
+    rast_texture_desc sampling;
+} ScenePass;
+
+// Something that the scene made, and destroys at its end.
+typedef struct Owned {
+    void *object;
+    void (*destroy)(void *object);
+} Owned;
+
+struct rast_scene {
+    rast_context *ctx;
+    rast_scene_info info;
+    ScenePass *passes; // drawn first, in order
+    size_t pass_count;
+    ScenePass main;
+    LIST(rast_named_entity) entities;
+    LIST(const char *) files;
+    LIST(Owned) owned;
+    Arena arena;
+};
+
+// A pixel camera that gives no size of its own shows what it would on a target of `size`.
+static inline rast_camera camera_for_size(rast_camera camera, Extent size) {
+    if (camera.type == RAST_CAMERA_PIXELS && camera.size.x == 0 && camera.size.y == 0) {
+        camera.size = (rast_vec2){(float)size.width, (float)size.height};
+    }
+    return camera;
+}
+
+// What a pass's texture holds until the pass has been drawn.
+static const rast_texture_desc UNDRAWN_TEXTURE = {.width = 1, .height = 1, .pixels = "\0\0\0"};
+
+#endif
