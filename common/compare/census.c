@@ -42,8 +42,9 @@ static bool list_regions(Side *side) {
     }
     if (ok) {
         qsort(found.items, found.count, sizeof(int32_t), by_id);
-        for (size_t i = 0; i < found.count; i++) {
-            if (i == 0 || found.items[i] != found.items[side->count - 1]) {
+        side->count = 1;
+        for (size_t i = 1; i < found.count; i++) {
+            if (found.items[i] != found.items[side->count - 1]) {
                 found.items[side->count++] = found.items[i];
             }
         }

@@ -283,24 +283,23 @@ static void add_line(const Change *change, Text *text) {
 }
 
 static bool add_lines(const Inquiry *inquiry, size_t limit, Text *lines) {
-    const Change **listed = calloc(inquiry->census.entities.count, sizeof *listed);
-    if (!listed) {
-        return false;
-    }
-    size_t count = 0;
+    LIST(const Change *) listed = {0};
     for (size_t i = 0; i < inquiry->census.entities.count; i++) {
-        if (size_of_change(&inquiry->changes[i])) {
-            listed[count++] = &inquiry->changes[i];
+        if (size_of_change(&inquiry->changes[i]) && !list_push(&listed, &inquiry->changes[i])) {
+            free(listed.items);
+            return false;
         }
     }
-    qsort(listed, count, sizeof *listed, largest_first);
-    for (size_t i = 0; i < min_size(count, limit); i++) {
-        add_line(listed[i], lines);
+    if (listed.count) {
+        qsort(listed.items, listed.count, sizeof *listed.items, largest_first);
     }
-    if (count > limit) {
-        text_add(lines, "and %zu more\n", count - limit);
+    for (size_t i = 0; i < min_size(listed.count, limit); i++) {
+        add_line(listed.items[i], lines);
     }
-    free(listed);
+    if (listed.count > limit) {
+        text_add(lines, "and %zu more\n", listed.count - limit);
+    }
+    free(listed.items);
     return true;
 }
 

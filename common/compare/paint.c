@@ -22,7 +22,7 @@ static uint8_t index_of_grey(uint32_t r, uint32_t g, uint32_t b, uint32_t a) {
 
 static uint8_t *fade_to_indices(const Picture *picture) {
     const size_t area = picture_area(picture);
-    uint8_t *restrict indices = malloc(area);
+    uint8_t *restrict indices = calloc(area, 1);
     if (indices && picture->deep) {
         const uint16_t *at = picture->pixels;
         for (size_t i = 0; i < area; i++, at += 4) {
