@@ -1,12 +1,10 @@
 // A draw's "blend": a mode's name, or OpenGL's factors and equations.
 #include "common/scene/reader.h"
+#include "common/scene/words.h"
 
-KEYWORD_READER(read_mode, "alpha", "premultiplied", "add", "screen", "multiply", "opaque")
-KEYWORD_READER(read_factor, "zero", "one", "src_color", "one_minus_src_color", "dst_color",
-               "one_minus_dst_color", "src_alpha", "one_minus_src_alpha", "dst_alpha",
-               "one_minus_dst_alpha", "constant_color", "one_minus_constant_color",
-               "constant_alpha", "one_minus_constant_alpha", "src_alpha_saturate")
-KEYWORD_READER(read_equation, "add", "subtract", "reverse_subtract", "min", "max")
+KEYWORD_READER(read_mode, BLEND_WORDS)
+KEYWORD_READER(read_factor, FACTOR_WORDS)
+KEYWORD_READER(read_equation, EQUATION_WORDS)
 
 static bool read_rule(const Field *field, void *value) {
     rast_blend_rule *rule = value;

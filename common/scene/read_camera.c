@@ -1,6 +1,7 @@
 #include "common/scene/reader.h"
+#include "common/scene/words.h"
 
-KEYWORD_READER(read_type, "pixels", "perspective", "orthographic", "matrix")
+KEYWORD_READER(read_type, CAMERA_WORDS)
 KEYWORD_READER(read_hand, "right", "left")
 
 static bool read_handedness(const Field *field, void *value) {

@@ -1,5 +1,6 @@
 // Each draw becomes a rast_draw_desc. Its children follow it in the same flat list.
 #include "common/scene/reader.h"
+#include "common/scene/words.h"
 
 #include <rastrum/shapes.h>
 
@@ -22,10 +23,9 @@ typedef struct DrawKeys {
     Field texture, textures, range, position, rotation, scale, matrix, children;
 } DrawKeys;
 
-KEYWORD_READER(read_cull, "none", "back", "front")
-KEYWORD_READER(read_winding, "ccw", "cw")
-KEYWORD_READER(read_depth, "auto", "off", "less", "lequal", "equal", "greater", "gequal",
-               "notequal", "always", "never")
+KEYWORD_READER(read_cull, CULL_WORDS)
+KEYWORD_READER(read_winding, WINDING_WORDS)
+KEYWORD_READER(read_depth, DEPTH_WORDS)
 
 static bool read_own_camera(const Field *field, void *value) {
     rast_camera camera;

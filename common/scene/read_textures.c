@@ -1,4 +1,5 @@
 #include "common/scene/reader.h"
+#include "common/scene/words.h"
 
 #include <rastrum/image.h>
 
@@ -18,8 +19,8 @@ typedef struct TextureEntries {
     size_t count;
 } TextureEntries;
 
-KEYWORD_READER(read_filter, "linear", "nearest")
-KEYWORD_READER(read_wrap, "clamp", "repeat", "mirror")
+KEYWORD_READER(read_filter, FILTER_WORDS)
+KEYWORD_READER(read_wrap, WRAP_WORDS)
 
 static bool read_wraps(const Field *field, void *value) {
     rast_texture_desc *desc = value;
