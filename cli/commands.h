@@ -10,6 +10,7 @@ typedef ExitStatus Command(int argc, char **argv);
 Command command_render;
 Command command_pick;
 Command command_bench;
+Command command_test;
 Command command_diff;
 
 #endif

@@ -16,6 +16,7 @@ static const CommandEntry COMMANDS[] = {
     {"render", command_render, "draw a scene to a PNG, with its IDs and depth"},
     {"pick", command_pick, "name the entity at a pixel"},
     {"bench", command_bench, "time a scene's frame"},
+    {"test", command_test, "compare scenes with their golden images"},
     {"diff", command_diff, "compare two images, or two folders of them"},
     {NULL, NULL, NULL},
 };
