@@ -1,0 +1,262 @@
+// Recording. It costs a copy and a comparison of each draw's vertices; text waits for a save.
+#include "common/capture/capture.h"
+
+#include "common/base/basics.h"
+#include "common/base/error.h"
+#include "common/draw/draw.h"
+#include "common/draw/geometry.h"
+#include "common/draw/indices.h"
+#include "common/draw/state.h"
+
+#include <rastrum/capture.h>
+
+#include <search.h>
+#include <stdlib.h>
+
+static void keep_nothing(void *item) {
+    (void)item;
+}
+
+static void forget(Capture *capture) {
+    for (size_t i = 0; i < capture->textures.count; i++) {
+        shared_retire(&capture->textures.items[i]->image->shared);
+    }
+    tdestroy(capture->mesh_tree, free);
+    tdestroy(capture->texture_tree, keep_nothing);
+    free(capture->draws.items);
+    free(capture->meshes.items);
+    free(capture->textures.items);
+    arena_free(&capture->arena);
+    *capture = (Capture){.listener = capture->listener, .target = capture->target};
+}
+
+// NULL stays NULL.
+static const void *keep(Capture *capture, const void *data, size_t size) {
+    const void *copy = data ? arena_copy(&capture->arena, data, size) : NULL;
+    capture->out_of_memory |= data && !copy;
+    return copy;
+}
+
+// A scene gives both sides of a pixel camera's size, or neither.
+static const rast_camera *keep_camera(Capture *capture, rast_camera camera) {
+    rast_vec2 *size = &camera.size;
+    if (size->x != 0 || size->y != 0) {
+        size->x = size->x == 0 ? (float)capture->target->width : size->x;
+        size->y = size->y == 0 ? (float)capture->target->height : size->y;
+    }
+    return keep(capture, &camera, sizeof camera);
+}
+
+static int compare_textures(const void *left, const void *right) {
+    const CapturedTexture *a = left, *b = right;
+    const uintptr_t x = (uintptr_t)a->image + a->straightened;
+    const uintptr_t y = (uintptr_t)b->image + b->straightened;
+    return (x > y) - (x < y);
+}
+
+static const CapturedTexture *keep_texture(Capture *capture, TextureImage *image,
+                                           rast_blend blend) {
+    const TextureUse use = state_texture_use(&(DrawState){.blend = blend}, capture->target);
+    const CapturedTexture wanted = {
+        image, image->from_target && (texture_use(image, use) & TEXTURE_STRAIGHT),
+        capture->textures.count};
+    CapturedTexture *const *known = tfind(&wanted, &capture->texture_tree, compare_textures);
+    if (known) {
+        return *known;
+    }
+    CapturedTexture *texture = arena_copy(&capture->arena, &wanted, sizeof wanted);
+    if (!texture || !list_push(&capture->textures, texture)) {
+        return NULL;
+    }
+    image->shared.references++;
+    return tsearch(texture, &capture->texture_tree, compare_textures) ? texture : NULL;
+}
+
+static bool keep_textures(Capture *capture, const rast_draw_desc *desc, CapturedDraw *draw) {
+    const rast_texture *const *given = desc->texture_count ? desc->textures : &desc->texture;
+    draw->texture_count = max_size(desc->texture_count, 1);
+    draw->textures = arena_alloc(&capture->arena, draw->texture_count * sizeof *draw->textures);
+    for (size_t slot = 0; draw->textures && slot < draw->texture_count; slot++) {
+        draw->textures[slot] =
+            given[slot] ? keep_texture(capture, given[slot]->image, desc->state.blend) : NULL;
+        if (given[slot] && !draw->textures[slot]) {
+            return false;
+        }
+    }
+    return draw->textures != NULL;
+}
+
+static rast_geometry geometry_of(const MeshData *mesh) {
+    const void *const *arrays = mesh->forms[0].arrays;
+    return (rast_geometry){.vertex_count = mesh->forms[0].count,
+                           .positions.data = arrays[ATTRIBUTE_POSITION],
+                           .uvs.data = arrays[ATTRIBUTE_UV],
+                           .colors.data = arrays[ATTRIBUTE_COLOR],
+                           .normals.data = arrays[ATTRIBUTE_NORMAL],
+                           .ids.data = arrays[ATTRIBUTE_ID],
+                           .slots.data = arrays[ATTRIBUTE_SLOT],
+                           .tilings.data = arrays[ATTRIBUTE_TILING],
+                           .indices = mesh->indices,
+                           .index_count = mesh->index_count,
+                           .topology = mesh->topology,
+                           .upright = mesh->upright};
+}
+
+// Some of the primitives of one draw call.
+typedef struct Piece {
+    rast_geometry geometry;
+    IndexRun run;
+    int32_t base_vertex;
+    size_t first, count;
+    bool all_vertices; // not only those that it reaches
+} Piece;
+
+static VertexChoice choose_all(uint32_t *list, size_t count, const Piece *piece) {
+    for (size_t i = 0; i < count; i++) {
+        list[i] += (uint32_t)piece->base_vertex;
+    }
+    return (VertexChoice){.count = piece->geometry.vertex_count};
+}
+
+static CapturedMesh *copy_mesh(const Piece *piece) {
+    const rast_geometry *geometry = &piece->geometry;
+    const Primitive primitive = topology_primitive(geometry->topology);
+    const size_t count = piece->count * primitive;
+    uint32_t *list = malloc(count * sizeof *list);
+    if (!list) {
+        return NULL;
+    }
+    run_expand(&piece->run, piece->first, piece->count, list);
+    const VertexChoice choice =
+        piece->all_vertices
+            ? choose_all(list, count, piece)
+            : choose_vertices(list, count, index_bounds(list, count), piece->base_vertex);
+    const size_t size = count * sizeof *list + geometry_bytes(geometry, choice.count);
+    CapturedMesh *mesh = malloc(sizeof *mesh + size);
+    if (mesh) {
+        const Vertices vertices = geometry_copy(geometry, &choice, mesh->words + count);
+        *mesh = (CapturedMesh){
+            .size = size,
+            .shape = {primitive, geometry->upright, vertices.count, (uint32_t)count, 0}};
+        for (size_t i = 0; i < ATTRIBUTE_COUNT; i++) {
+            mesh->shape.attributes |= vertices.arrays[i] ? 1U << i : 0;
+        }
+        for (uint32_t i = 0; i < count; i++) {
+            mesh->words[i] = choice.picks ? i : list[i];
+        }
+    }
+    free(list);
+    return mesh;
+}
+
+static int compare_meshes(const void *left, const void *right) {
+    const CapturedMesh *a = left, *b = right;
+    const int order = memcmp(&a->shape, &b->shape, sizeof a->shape);
+    return order ? order : memcmp(a->words, b->words, a->size);
+}
+
+// Takes over `mesh`.
+static const CapturedMesh *keep_mesh(Capture *capture, CapturedMesh *mesh) {
+    CapturedMesh *const *known = mesh ? tsearch(mesh, &capture->mesh_tree, compare_meshes) : NULL;
+    if (!known || *known != mesh) {
+        free(mesh);
+        return known ? *known : NULL;
+    }
+    mesh->number = capture->meshes.count;
+    return list_push(&capture->meshes, mesh) ? mesh : NULL;
+}
+
+static rast_draw_desc keep_values(Capture *capture, const rast_draw_desc *given) {
+    rast_draw_desc desc = {.model = keep(capture, given->model, sizeof *given->model),
+                           .uv = given->uv,
+                           .tint = given->tint,
+                           .id = given->id,
+                           .state = given->state};
+    rast_state *state = &desc.state;
+    const bool custom = state->blend == RAST_BLEND_CUSTOM;
+    state->custom_blend =
+        custom ? keep(capture, state->custom_blend, sizeof *state->custom_blend) : NULL;
+    state->scissor = keep(capture, state->scissor, sizeof *state->scissor);
+    state->camera = state->camera ? keep_camera(capture, *state->camera) : capture->pass_camera;
+    // Passes may differ in their time, and a scene has only one.
+    desc.uv.offset.x += desc.uv.scroll.x * capture->pass_time;
+    desc.uv.offset.y += desc.uv.scroll.y * capture->pass_time;
+    desc.uv.scroll = (rast_vec2){0, 0};
+    return desc;
+}
+
+static bool keep_piece(Capture *capture, const rast_draw_desc *desc, const Piece *piece) {
+    CapturedDraw draw = {.desc = keep_values(capture, desc),
+                         .mesh = keep_mesh(capture, copy_mesh(piece))};
+    if (capture->out_of_memory || !draw.mesh || !keep_textures(capture, desc, &draw)) {
+        return false;
+    }
+    const View view = {.camera = *draw.desc.state.camera};
+    capture->wrote_depth |= state_writes_depth(&desc->state, &view);
+    return list_push(&capture->draws, draw);
+}
+
+// One vertex with a colour above 1 changes the rounding for all that are queued with it. So where
+// there may be one, the vertices are kept in the groups that the queue has: a whole mesh, or a
+// piece.
+static void hear_draw(Listener *listener, const rast_draw_desc *desc) {
+    Capture *capture = (Capture *)listener;
+    const rast_geometry geometry = desc->mesh ? geometry_of(desc->mesh->data) : *desc->geometry;
+    const rast_range all = {0, geometry.indices ? geometry.index_count : geometry.vertex_count};
+    const rast_range *range = desc->range ? desc->range : &all;
+    Piece piece = {.geometry = geometry,
+                   .run = {geometry.indices, geometry.index_type, geometry.topology, range->first,
+                           range->count},
+                   .base_vertex = desc->base_vertex,
+                   .all_vertices = desc->mesh && desc->mesh->data->colors.bright};
+    const size_t total = capture->begun ? run_primitives(&piece.run) : 0;
+    const bool splits =
+        !desc->mesh && geometry.colors.data && geometry.colors.format != RAST_FORMAT_RGBA8;
+    for (; piece.first < total && !capture->out_of_memory; piece.first += piece.count) {
+        piece.count = min_size(total - piece.first, splits ? PIECE_PRIMITIVES : total);
+        capture->out_of_memory = !keep_piece(capture, desc, &piece);
+    }
+}
+
+static void hear_begin(Listener *listener, const rast_pass *pass) {
+    Capture *capture = (Capture *)listener;
+    if (!pass->keep) {
+        forget(capture);
+        capture->background = pass->background;
+    }
+    capture->pass_time = pass->time;
+    capture->pass_camera = keep_camera(capture, pass->camera ? *pass->camera : (rast_camera){0});
+    const bool first = !capture->begun;
+    if (first) {
+        capture->begun = true;
+        capture->camera = capture->pass_camera;
+        capture->time = pass->time;
+    }
+    capture->out_of_memory |= pass->keep && !capture_resume(capture, first);
+}
+
+static void destroy(Listener *listener) {
+    forget((Capture *)listener);
+    free(listener);
+}
+
+bool rast_capture_start(rast_target *target, rast_error *error) {
+    if (!target) {
+        return fail(error, "rast_capture_start needs a target");
+    }
+    Capture *capture = malloc(sizeof *capture);
+    if (!capture) {
+        return fail_memory(error);
+    }
+    *capture = (Capture){.listener = {hear_begin, hear_draw, destroy}, .target = target};
+    rast_capture_stop(target);
+    target->listener = &capture->listener;
+    return true;
+}
+
+void rast_capture_stop(rast_target *target) {
+    if (target && target->listener) {
+        destroy(target->listener);
+        target->listener = NULL;
+    }
+}
