@@ -1,0 +1,33 @@
+#!/bin/sh
+# Runs one build's digest with each kernel set, with and without fast paths, and on 1, 2 and 7
+# threads, and compares what it prints with the reference.
+# Usage: run.sh NAME REFERENCE 'KERNEL SETS' 'SCENES' COMMAND...
+set -euf
+name=$1 reference=$2 sets=$3 scenes=$4
+shift 4
+found=$(mktemp)
+trap 'rm -f "$found"' EXIT
+passed=0 failed=0 skipped=0
+
+for isa in $sets; do
+    # Fast paths and threads.
+    for run in 1:1 1:2 1:7 0:2; do
+        status=0
+        # shellcheck disable=SC2086 # a list of words
+        RASTRUM_ISA=$isa RASTRUM_FAST_PATHS=${run%:*} "$@" "${run#*:}" $scenes > "$found" || status=$?
+        if [ $status = 3 ]; then
+            echo "$name: skipped the $isa kernels, which this processor cannot run"
+            skipped=$((skipped + 1))
+            break
+        elif [ $status = 0 ] && cmp -s "$reference" "$found"; then
+            passed=$((passed + 1))
+        else
+            echo "$name: differs with RASTRUM_ISA=$isa RASTRUM_FAST_PATHS=${run%:*} on ${run#*:} threads:"
+            diff "$reference" "$found" | head -n 12
+            failed=$((failed + 1))
+        fi
+    done
+done
+
+echo "$name: $passed passed, $failed failed, $skipped skipped"
+[ $failed = 0 ] && [ $passed != 0 ]
