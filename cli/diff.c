@@ -11,7 +11,12 @@
 #include <math.h>
 #include <stdlib.h>
 
-static const char *const IMAGE_SUFFIXES[] = {".png", ".jpg", ".jpeg", ".bmp", ".tga", ".gif", NULL};
+// The formats after the first few cannot be decoded. They are listed so that a change to such a
+// file is an error, and does not go unseen.
+static const char *const IMAGE_SUFFIXES[] = {
+    ".png", ".jpg",  ".jpeg", ".bmp", ".tga", ".gif", ".avif", ".dds",  ".exr", ".hdr",
+    ".ktx", ".ktx2", ".pgm",  ".ppm", ".qoi", ".tif", ".tiff", ".webp", NULL};
+enum { DECODABLE_SUFFIXES = 6 };
 
 typedef struct Differ {
     SuiteOptions options;
@@ -115,6 +120,14 @@ static bool are_same_bytes(const Source sources[2]) {
            same_bytes(a->data, b->data, a->size);
 }
 
+static bool is_undecodable(const char *path) {
+    const char *const *suffix = IMAGE_SUFFIXES + DECODABLE_SUFFIXES;
+    while (*suffix && !path_ends_with(path, *suffix)) {
+        suffix++;
+    }
+    return *suffix != NULL;
+}
+
 // Two copies of a PNG need no decoding, since its checksums show that it is sound.
 static bool passes_unseen(const Differ *differ, const Source sources[2], Difference *difference) {
     const Bytes *file = &sources[0].file;
@@ -122,7 +135,9 @@ static bool passes_unseen(const Differ *differ, const Source sources[2], Differe
         !are_same_bytes(sources)) {
         return false;
     }
-    const int32_t bits = png_verified_bits(file->data, file->size);
+    const int32_t bits = is_undecodable(text_string(&sources[0].path))
+                             ? 8
+                             : png_verified_bits(file->data, file->size);
     if (bits) {
         *difference = (Difference){
             .passed = true, .same_size = true, .bits = max_i32(bits, 8), .psnr = INFINITY};

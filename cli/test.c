@@ -5,6 +5,7 @@
 #include "common/compare/golden.h"
 #include "common/file/file.h"
 
+#include <errno.h>
 #include <fnmatch.h>
 #include <stdlib.h>
 
@@ -158,7 +159,8 @@ static bool judge(Tester *tester, const char *scene, const GoldenCheck *check, R
         return update_golden(tester, check, error);
     }
     if (check->verdict != GOLDEN_MATCHES) {
-        text_add(&result->command, "rastrum test");
+        text_add_shell_word(&result->command, program_invocation_name);
+        text_add(&result->command, " test");
         command_add_path(&result->command, scene);
         text_add(&result->command, " --update%s",
                  tester->backend == RAST_BACKEND_GL ? " --backend gl" : "");

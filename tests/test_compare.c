@@ -225,6 +225,10 @@ TEST(ids_change) {
     after.name_count = 1;
     assert_string_equal(changes_between(draw(&a, BOXES(GROUND, coin)), after),
                         "coin has a new ID (9, was 3) and moved 10 px right\n");
+
+    assert_string_equal(
+        changes(BOXES(GROUND, coin), BOXES(GROUND, {50, 6, 4, 4, 0xffff00ff, WALL})),
+        "wall, which was coin, has a new ID (4, was 3)\n");
 }
 
 TEST(the_largest_changes_come_first) {

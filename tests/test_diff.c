@@ -85,6 +85,23 @@ TEST(damaged_files_fail_even_when_equal) {
     assert_contains(assert_exits(2, "rastrum diff a.png nothing.png").err, "nothing.png");
 }
 
+TEST(a_format_that_cannot_be_read_is_not_passed_over) {
+    enter_scratch();
+    write_text("old/frame.exr", "one");
+    write_text("new/frame.exr", "one");
+    assert_exits(0, "rastrum diff old new");
+    write_text("new/frame.exr", "two");
+    assert_contains(assert_exits(2, "rastrum diff old new").err, "frame.exr: not a PNG");
+}
+
+TEST(the_corpus_passes_against_itself_but_for_its_broken_files) {
+    const char *folder = corpus_path("png");
+    enter_scratch();
+    assert_string_equal(
+        run("rastrum diff '%s' '%s' 2>&1 >/dev/null | cut -d' ' -f2", folder, folder).out,
+        run("printf '%%s:\\n' '%s'/x*.png | LC_ALL=C sort", folder).out);
+}
+
 TEST(different_sizes_are_a_difference) {
     write_pair();
     assert_true(rast_image_save_png(&(rast_image){2, 1, (uint8_t[8]){0}}, "small.png", NULL));
@@ -127,6 +144,8 @@ int main(void) {
         cmocka_unit_test(an_output_never_replaces_an_input),
         cmocka_unit_test(the_same_pixels_in_other_bytes_pass),
         cmocka_unit_test(damaged_files_fail_even_when_equal),
+        cmocka_unit_test(a_format_that_cannot_be_read_is_not_passed_over),
+        cmocka_unit_test(the_corpus_passes_against_itself_but_for_its_broken_files),
         cmocka_unit_test(different_sizes_are_a_difference),
         cmocka_unit_test(id_pictures_are_compared_as_integers),
         cmocka_unit_test(folders_are_matched_by_name),

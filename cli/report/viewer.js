@@ -135,11 +135,11 @@ class Viewer {
     this.frame(0, 0, this.width, this.height);
   }
 
-  // A whole scale keeps the pixels all one size.
+  // Once pixels are large enough to see, a whole scale keeps them all one size.
   frame(x, y, width, height) {
     const { clientWidth, clientHeight } = this.window;
     const most = Math.min(clientWidth / width, clientHeight / height, MAX_SCALE);
-    const scale = most < 1 ? most : Math.floor(most);
+    const scale = most < 2 ? most : Math.floor(most);
     this.show(scale, Math.round(clientWidth / 2 - (x + width / 2) * scale),
               Math.round(clientHeight / 2 - (y + height / 2) * scale));
   }

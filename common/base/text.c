@@ -47,11 +47,12 @@ void text_add_in_line(Text *text, const char *string) {
 void text_add_shell_word(Text *text, const char *word) {
     static const char PLAIN[] = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ"
                                 "0123456789_-+./:,@";
+    const char *space = text->chars.count ? " " : "";
     if (*word && !word[strspn(word, PLAIN)]) {
-        text_add(text, " %s", word);
+        text_add(text, "%s%s", space, word);
         return;
     }
-    text_add(text, " '");
+    text_add(text, "%s'", space);
     for (const char *quote; (quote = strchr(word, '\'')); word = quote + 1) {
         text_add(text, "%.*s'\\''", (int)(quote - word), word);
     }

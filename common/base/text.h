@@ -17,7 +17,8 @@ void text_add_bytes(Text *text, const void *bytes, size_t size);
 // Adds `string` with a space for each line break, so that it cannot start a line of its own.
 void text_add_in_line(Text *text, const char *string);
 
-// Adds a space, then `word`, quoted if a POSIX shell would take it as anything but one word.
+// Adds `word`, after a space unless it is the first, and quoted if a POSIX shell would take it as
+// anything but one word.
 void text_add_shell_word(Text *text, const char *word);
 
 // Never NULL. Valid until the text changes.

@@ -273,6 +273,12 @@ static void add_line(const Change *change, Text *text) {
     const bool did_more = change->blamed || change->recolored;
     add_name(change->entity, text);
     if (has_new_id(change->entity)) {
+        if (seen[BEFORE].name && seen[AFTER].name &&
+            strcmp(seen[BEFORE].name, seen[AFTER].name) != 0) {
+            text_add(text, ", which was ");
+            text_add_in_line(text, seen[BEFORE].name);
+            text_add(text, ",");
+        }
         text_add(text, " has a new ID (%d, was %d)%s", seen[AFTER].id, seen[BEFORE].id,
                  did_more ? " and" : "");
     }

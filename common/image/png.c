@@ -9,6 +9,7 @@
 
 // A chunk is its data's length, a type, the data, and a checksum of the type and data.
 enum { SIGNATURE_BYTES = 8, CHUNK_FRAME_BYTES = 12, HEADER_BYTES = 13 };
+enum { BIT_DEPTH_BYTE = 8, COLOR_TYPE_BYTE = 9 }; // in the header
 
 // What follows an iTXt keyword: its end, no compression, no language and no translation.
 static const char PLAIN_TEXT[5] = {0};
@@ -70,13 +71,21 @@ bool png_verify(const uint8_t *png, size_t size, rast_error *error) {
     return fail(error, "the PNG is cut short");
 }
 
+static bool header_is_valid(const Chunk *header) {
+    // For each colour type, the bit depths that it allows, added together.
+    static const uint8_t DEPTHS[] = {31, 0, 24, 15, 24, 0, 24};
+    if (!chunk_is(header, "IHDR") || header->size != HEADER_BYTES) {
+        return false;
+    }
+    const uint8_t depth = header->data[BIT_DEPTH_BYTE], type = header->data[COLOR_TYPE_BYTE];
+    return type < sizeof DEPTHS && (depth & DEPTHS[type]) && !(depth & (depth - 1));
+}
+
 int32_t png_verified_bits(const uint8_t *bytes, size_t size) {
-    enum { BIT_DEPTH_BYTE = 8 };
     Chunk header, chunk;
     size_t offset = SIGNATURE_BYTES;
     if (png_has_signature(bytes, size) && png_verify(bytes, size, NULL) &&
-        next_chunk(&header, bytes, size, &offset) && chunk_is(&header, "IHDR") &&
-        header.size == HEADER_BYTES) {
+        next_chunk(&header, bytes, size, &offset) && header_is_valid(&header)) {
         while (next_chunk(&chunk, bytes, size, &offset)) {
             if (chunk_is(&chunk, "IDAT")) {
                 return header.data[BIT_DEPTH_BYTE];
@@ -172,7 +181,7 @@ bool png_encode(Bytes *png, const rast_image *image, const PngText *text, rast_e
 
 // stb writes no palettes, but a grey image differs only in its header.
 bool png_encode_indexed(Bytes *png, const IndexedImage *image, rast_error *error) {
-    enum { HEADER_AT = SIGNATURE_BYTES + 8, COLOR_TYPE_BYTE = 9, INDEXED = 3 };
+    enum { HEADER_AT = SIGNATURE_BYTES + 8, INDEXED = 3 };
     *png = stb_encode_png(image->indices, image->width, image->height, 1);
     const size_t size = image->color_count * 3;
     uint8_t *palette =
