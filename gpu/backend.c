@@ -120,14 +120,10 @@ static GLint get_integer(const Gl *gl, GLenum name) {
     return name == GL_MAX_VIEWPORT_DIMS ? min_i32(values[0], values[1]) : values[0];
 }
 
-static GLfloat get_range_top(const Gl *gl, GLenum name) {
-    GLfloat range[2] = {1, 1};
-    gl->GetFloatv(name, range);
-    return range[1];
-}
-
 static Limits read_limits(const Gl *gl) {
     const GLint texture_size = get_integer(gl, GL_MAX_TEXTURE_SIZE);
+    GLfloat line_widths[2] = {1, 1};
+    gl->GetFloatv(GL_ALIASED_LINE_WIDTH_RANGE, line_widths);
     // Such a context refuses wide lines, whatever range it reports.
     const bool forward_compatible =
         get_integer(gl, GL_CONTEXT_FLAGS) & GL_CONTEXT_FLAG_FORWARD_COMPATIBLE_BIT;
@@ -137,8 +133,7 @@ static Limits read_limits(const Gl *gl) {
         .samples = min_i32(get_integer(gl, GL_MAX_INTEGER_SAMPLES),
                            min_i32(get_integer(gl, GL_MAX_COLOR_TEXTURE_SAMPLES),
                                    get_integer(gl, GL_MAX_DEPTH_TEXTURE_SAMPLES))),
-        .line_width = forward_compatible ? 1 : get_range_top(gl, GL_ALIASED_LINE_WIDTH_RANGE),
-        .point_size = get_range_top(gl, GL_POINT_SIZE_RANGE),
+        .line_width = forward_compatible ? 1 : line_widths[1],
     };
 }
 

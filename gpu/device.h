@@ -27,7 +27,7 @@ typedef enum Output {
 
 typedef struct Limits {
     GLint texture_size, target_size, samples;
-    GLfloat line_width, point_size;
+    GLfloat line_width;
 } Limits;
 
 typedef struct Program Program;

@@ -3,16 +3,15 @@
 #include "common/base/basics.h"
 
 static const GLenum SWITCHES[] = {
-    GL_CULL_FACE,           GL_DEPTH_TEST,          GL_SCISSOR_TEST,
-    GL_STENCIL_TEST,        GL_DEPTH_CLAMP,         GL_DITHER,
-    GL_COLOR_LOGIC_OP,      GL_FRAMEBUFFER_SRGB,    GL_LINE_SMOOTH,
-    GL_POLYGON_SMOOTH,      GL_MULTISAMPLE,         GL_SAMPLE_ALPHA_TO_COVERAGE,
-    GL_SAMPLE_ALPHA_TO_ONE, GL_SAMPLE_COVERAGE,     GL_SAMPLE_MASK,
-    GL_POLYGON_OFFSET_FILL, GL_POLYGON_OFFSET_LINE, GL_PRIMITIVE_RESTART,
-    GL_PROGRAM_POINT_SIZE,  GL_RASTERIZER_DISCARD,  GL_CLIP_DISTANCE0,
-    GL_CLIP_DISTANCE1,      GL_CLIP_DISTANCE2,      GL_CLIP_DISTANCE3,
-    GL_CLIP_DISTANCE4,      GL_CLIP_DISTANCE5,      GL_CLIP_DISTANCE6,
-    GL_CLIP_DISTANCE7,
+    GL_CULL_FACE,           GL_DEPTH_TEST,        GL_SCISSOR_TEST,
+    GL_STENCIL_TEST,        GL_DEPTH_CLAMP,       GL_DITHER,
+    GL_COLOR_LOGIC_OP,      GL_FRAMEBUFFER_SRGB,  GL_LINE_SMOOTH,
+    GL_POLYGON_SMOOTH,      GL_MULTISAMPLE,       GL_SAMPLE_ALPHA_TO_COVERAGE,
+    GL_SAMPLE_ALPHA_TO_ONE, GL_SAMPLE_COVERAGE,   GL_SAMPLE_MASK,
+    GL_POLYGON_OFFSET_FILL, GL_PRIMITIVE_RESTART, GL_RASTERIZER_DISCARD,
+    GL_CLIP_DISTANCE0,      GL_CLIP_DISTANCE1,    GL_CLIP_DISTANCE2,
+    GL_CLIP_DISTANCE3,      GL_CLIP_DISTANCE4,    GL_CLIP_DISTANCE5,
+    GL_CLIP_DISTANCE6,      GL_CLIP_DISTANCE7,
     GL_SAMPLE_SHADING_ARB, // last: not every driver has it
 };
 _Static_assert(COUNT_OF(SWITCHES) <= GUEST_SWITCHES, "SavedState holds them all");
@@ -108,7 +107,6 @@ static void save_rasterizer(const Gl *gl, SavedState *saved) {
     gl->GetIntegerv(GL_POLYGON_MODE, saved->polygon_mode);
     gl->GetIntegerv(GL_PROVOKING_VERTEX, &saved->provoking_vertex);
     gl->GetFloatv(GL_LINE_WIDTH, &saved->line_width);
-    gl->GetFloatv(GL_POINT_SIZE, &saved->point_size);
     if (gl->ARB_clip_control) {
         gl->GetIntegerv(GL_CLIP_ORIGIN, &saved->clip_origin);
         gl->GetIntegerv(GL_CLIP_DEPTH_MODE, &saved->clip_depth_mode);
@@ -124,7 +122,6 @@ static void restore_rasterizer(const Gl *gl, const SavedState *saved) {
     gl->PolygonMode(GL_FRONT_AND_BACK, (GLenum)saved->polygon_mode[0]);
     gl->ProvokingVertex((GLenum)saved->provoking_vertex);
     gl->LineWidth(saved->line_width);
-    gl->PointSize(saved->point_size);
     if (gl->ARB_clip_control) {
         gl->ClipControl((GLenum)saved->clip_origin, (GLenum)saved->clip_depth_mode);
     }
@@ -170,6 +167,7 @@ void guest_set_baseline(const Gl *gl) {
     gl->BindBuffer(GL_PIXEL_PACK_BUFFER, 0);
     gl->BindBuffer(GL_PIXEL_UNPACK_BUFFER, 0);
     gl->DepthRange(0, 1);
+    gl->PolygonMode(GL_FRONT_AND_BACK, GL_FILL);
     gl->ProvokingVertex(GL_LAST_VERTEX_CONVENTION);
     if (gl->ARB_clip_control) {
         gl->ClipControl(GL_LOWER_LEFT, GL_NEGATIVE_ONE_TO_ONE);

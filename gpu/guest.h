@@ -20,7 +20,7 @@ typedef struct SavedState {
     GLint blend_factors[4], blend_equations[2];
     GLint depth_function, cull_face, front_face, polygon_mode[2], provoking_vertex;
     GLint clip_origin, clip_depth_mode;
-    GLfloat blend_color[4], line_width, point_size;
+    GLfloat blend_color[4], line_width;
     GLdouble depth_range[2];
 } SavedState;
 

@@ -43,12 +43,36 @@ static bool draws_lines(const DrawState *state) {
            (state->primitive == PRIMITIVE_TRIANGLE && state->wireframe);
 }
 
-// Whether the driver would refuse or clamp the state's width.
-static bool needs_widening(const Device *device, const DrawState *state) {
+// Drivers are least to be trusted with points and lines. Softpipe moves a point by an eighth of a
+// pixel, llvmpipe interpolates wrongly along a multisampled line, and any driver may refuse a
+// width. Those are drawn as the quads that GL defines them to be.
+static bool needs_quads(const Device *device, const DrawState *state, const rast_target *target) {
+    return state->primitive == PRIMITIVE_POINT ||
+           (draws_lines(state) &&
+            (target->samples > 1 || state->line_width > device->limits.line_width));
+}
+
+// glPolygonMode would draw a triangle's edges in any order, and new ones where it is clipped.
+static bool needs_stroke_shader(const Device *device, const DrawState *state,
+                                const rast_target *target) {
+    return state->wireframe || needs_quads(device, state, target);
+}
+
+// GL rounds the width of a line that is not multisampled, but not every driver does.
+static float stroke_width(const DrawState *state, const rast_target *target) {
     if (state->primitive == PRIMITIVE_POINT) {
-        return state->point_size > device->limits.point_size;
+        return fmaxf(state->point_size, 1);
     }
-    return draws_lines(state) && state->line_width > device->limits.line_width;
+    return target->samples > 1 ? state->line_width : fmaxf(roundf(state->line_width), 1);
+}
+
+static bool is_scissored(const DrawState *state, const rast_target *target) {
+    return state->scissor.width < target->width || state->scissor.height < target->height;
+}
+
+// Under multisampling, llvmpipe's scissor is off by a part of a pixel.
+static bool needs_shader_scissor(const DrawState *state, const rast_target *target) {
+    return target->samples > 1 && is_scissored(state, target);
 }
 
 // Discarding is slow on every driver. Alpha that rounds to 0 changes no 8-bit colour, so the test
@@ -68,7 +92,9 @@ ProgramKey pipeline_key(const Device *device, const DrawState *state, const rast
         .finish = state->blend == RAST_BLEND_OPAQUE         ? FINISH_OPAQUE
                   : blend_takes_premultiplied(state->blend) ? FINISH_PREMULTIPLY
                                                             : FINISH_NONE,
-        .widen = needs_widening(device, state) ? (uint8_t)state->primitive : 0,
+        .stroke = needs_stroke_shader(device, state, target) ? (uint8_t)state->primitive : 0,
+        .quads = needs_quads(device, state, target),
+        .scissor = needs_shader_scissor(state, target),
         .premultiplied = state->blend == RAST_BLEND_PREMULTIPLIED,
         .ids = target->ids != NULL,
         .written = target->nearness != NULL,
@@ -89,22 +115,24 @@ static void set_blend(const Gl *gl, const DrawState *state) {
     gl->BlendColor(constant[0], constant[1], constant[2], constant[3]);
 }
 
-static void set_rasterizer(const Device *device, const DrawState *state) {
+static void set_rasterizer(const Device *device, const DrawState *state,
+                           const rast_target *target) {
     const Gl *gl = &device->gl;
-    const bool widened = needs_widening(device, state);
-    gl_switch(gl, GL_CULL_FACE, state->cull != RAST_CULL_NONE && !widened);
+    const rast_rect *box = &state->scissor;
+    const GLint margin = needs_shader_scissor(state, target);
+    gl_switch(gl, GL_SCISSOR_TEST, is_scissored(state, target));
+    gl->Scissor(box->x - margin, box->y - margin, box->width + 2 * margin,
+                box->height + 2 * margin);
+    gl_switch(gl, GL_CULL_FACE, state->cull != RAST_CULL_NONE && !state->wireframe);
     gl->CullFace(state->cull == RAST_CULL_FRONT ? GL_FRONT : GL_BACK);
     gl->FrontFace(state->front == RAST_CCW ? GL_CW : GL_CCW);
-    gl->PolygonMode(GL_FRONT_AND_BACK, state->wireframe && !widened ? GL_LINE : GL_FILL);
-    gl->LineWidth(draws_lines(state) && !widened ? state->line_width : 1);
-    gl->PointSize(state->primitive == PRIMITIVE_POINT && !widened ? state->point_size : 1);
+    if (draws_lines(state) && !needs_quads(device, state, target)) {
+        gl->LineWidth(stroke_width(state, target));
+    }
 }
 
 void pipeline_set_fixed(const Device *device, const DrawState *state, const rast_target *target) {
     const Gl *gl = &device->gl;
-    const rast_rect *box = &state->scissor;
-    gl_switch(gl, GL_SCISSOR_TEST, box->width < target->width || box->height < target->height);
-    gl->Scissor(box->x, box->y, box->width, box->height);
     gl_switch(gl, GL_DEPTH_TEST, state->depth != RAST_DEPTH_OFF);
     if (state->depth != RAST_DEPTH_OFF) {
         gl->DepthFunc(DEPTH_FUNCTIONS[state->depth]);
@@ -114,20 +142,18 @@ void pipeline_set_fixed(const Device *device, const DrawState *state, const rast
     gl_write_output(gl, OUTPUT_ID, state->write_id);
     gl_write_output(gl, OUTPUT_WRITTEN, state->depth_write);
     set_blend(gl, state);
-    set_rasterizer(device, state);
+    set_rasterizer(device, state, target);
 }
 
 static void set_stroke(const Gl *gl, const Program *program, const DrawState *state,
                        const rast_target *target) {
-    const bool multisampled = target->samples > 1;
-    const float line_width = multisampled ? state->line_width : roundf(state->line_width);
-    const float width = state->primitive == PRIMITIVE_POINT ? state->point_size : line_width;
     // With y negated, a triangle that is clockwise in the picture has a positive determinant.
     const float front_sign = state->front == RAST_CW ? 1 : -1;
     const float culled_sign = state->cull == RAST_CULL_NONE    ? 0
                               : state->cull == RAST_CULL_FRONT ? front_sign
                                                                : -front_sign;
-    gl->Uniform3f(program->uniforms[UNIFORM_STROKE], width / 2, multisampled, culled_sign);
+    gl->Uniform3f(program->uniforms[UNIFORM_STROKE], stroke_width(state, target) / 2,
+                  target->samples > 1, culled_sign);
     gl->Uniform2f(program->uniforms[UNIFORM_VIEWPORT], (float)target->width / 2,
                   (float)target->height / 2);
 }
@@ -140,7 +166,12 @@ void pipeline_set_state_uniforms(const Gl *gl, const Program *program, const Dra
     }
     gl->UniformMatrix4fv(program->uniforms[UNIFORM_VIEW_PROJECTION], 1, GL_FALSE, flipped.m);
     gl->Uniform1f(program->uniforms[UNIFORM_CUTOFF], state->alpha_cutoff);
-    if (program->key.widen) {
+    if (program->key.scissor) {
+        const rast_rect *box = &state->scissor;
+        gl->Uniform4f(program->uniforms[UNIFORM_SCISSOR], (float)box->x, (float)box->y,
+                      (float)(box->x + box->width), (float)(box->y + box->height));
+    }
+    if (program->key.stroke) {
         set_stroke(gl, program, state, target);
     }
 }

@@ -34,51 +34,70 @@ _Static_assert(ATTRIBUTE_UV == 1 && ATTRIBUTE_COLOR == 2 && ATTRIBUTE_ID == 4 &&
                    ATTRIBUTE_SLOT == 5 && ATTRIBUTE_TILING == 6,
                "the vertex shader spells these out");
 
-// For lines and points that are wider than the driver draws. u_stroke holds half the width; 1 for
-// a true rectangle, as under multisampling, or 0 to widen along the minor axis; and the sign of the
-// triangles that a wireframe culls, or 0.
+// Makes points and lines into quads, and a wireframe's triangles into lines or quads. u_stroke
+// holds half the width; 1 for a true rectangle, as under multisampling, or 0 to widen along the
+// minor axis; and the sign of the triangles that a wireframe culls, or 0.
 //
-// Offsets are added in clip space, scaled by w, so a line through the near plane needs no care.
+// A line is cut at the near plane first, since its quad would turn inside out behind the eye.
 static const char STROKE_SHADER[] =
-    "#if WIDEN == 1\n"
+    "#if STROKE == 1\n"
     "layout(points) in;\n"
-    "#elif WIDEN == 2\n"
+    "#elif STROKE == 2\n"
     "layout(lines) in;\n"
     "#else\n"
     "layout(triangles) in;\n"
     "#endif\n"
+    "#if QUADS\n"
     "layout(triangle_strip, max_vertices = 12) out;\n"
+    "#else\n"
+    "layout(line_strip, max_vertices = 6) out;\n"
+    "#endif\n"
     "in " VARYINGS " ends[];\n"
     "out " VARYINGS " v;\n"
     "uniform vec3 u_stroke;\n"
     "uniform vec2 u_viewport;\n"
-    "void corner(int i, vec2 offset) {\n"
-    "    gl_Position = gl_in[i].gl_Position;\n"
-    "    gl_Position.xy += offset * u_stroke.x / u_viewport * gl_Position.w;\n"
-    "    v.uv = ends[i].uv;\n"
-    "    v.color = ends[i].color;\n"
-    "    v.id = ends[WIDEN - 1].id;\n"
-    "    v.slot = ends[WIDEN - 1].slot;\n"
+    "struct End { vec4 position; vec2 uv; vec4 color; };\n"
+    "End end(int i, int j, float t) {\n"
+    "    return End(mix(gl_in[i].gl_Position, gl_in[j].gl_Position, t),\n"
+    "               mix(ends[i].uv, ends[j].uv, t), mix(ends[i].color, ends[j].color, t));\n"
+    "}\n"
+    "void corner(End at, vec2 offset) {\n"
+    "    gl_Position = at.position;\n"
+    "    gl_Position.xy += offset * u_stroke.x / u_viewport * at.position.w;\n"
+    "    v.uv = at.uv;\n"
+    "    v.color = at.color;\n"
+    "    v.id = ends[STROKE - 1].id;\n"
+    "    v.slot = ends[STROKE - 1].slot;\n"
     "    EmitVertex();\n"
     "}\n"
-    "void quad(int i, int j, vec2 along, vec2 across) {\n"
-    "    corner(i, -along - across);\n"
-    "    corner(i, -along + across);\n"
-    "    corner(j, along - across);\n"
-    "    corner(j, along + across);\n"
+    "void quad(End a, End b, vec2 along, vec2 across) {\n"
+    "    corner(a, -along - across);\n"
+    "    corner(a, -along + across);\n"
+    "    corner(b, along - across);\n"
+    "    corner(b, along + across);\n"
     "    EndPrimitive();\n"
     "}\n"
     "void line(int i, int j) {\n"
-    "    vec4 a = gl_in[i].gl_Position, b = gl_in[j].gl_Position;\n"
-    "    vec2 d = (b.xy * a.w - a.xy * b.w) * u_viewport;\n"
+    "    float from = gl_in[i].gl_Position.z + gl_in[i].gl_Position.w;\n"
+    "    float to = gl_in[j].gl_Position.z + gl_in[j].gl_Position.w;\n"
+    "    if (from < 0.0 && to < 0.0) return;\n"
+    "    End a = end(i, j, from < 0.0 ? from / (from - to) : 0.0);\n"
+    "    End b = end(j, i, to < 0.0 ? to / (to - from) : 0.0);\n"
+    "#if QUADS\n"
+    "    vec2 d = (b.position.xy / b.position.w - a.position.xy / a.position.w) * u_viewport;\n"
     "    if (d == vec2(0.0)) return;\n"
     "    vec2 minor = abs(d.x) >= abs(d.y) ? vec2(0.0, 1.0) : vec2(1.0, 0.0);\n"
-    "    quad(i, j, vec2(0.0), u_stroke.y > 0.0 ? normalize(vec2(-d.y, d.x)) : minor);\n"
+    "    quad(a, b, vec2(0.0), u_stroke.y > 0.0 ? normalize(vec2(-d.y, d.x)) : minor);\n"
+    "#else\n"
+    "    corner(a, vec2(0.0));\n"
+    "    corner(b, vec2(0.0));\n"
+    "    EndPrimitive();\n"
+    "#endif\n"
     "}\n"
     "void main() {\n"
-    "#if WIDEN == 1\n"
-    "    quad(0, 0, vec2(1.0, 0.0), vec2(0.0, 1.0));\n"
-    "#elif WIDEN == 2\n"
+    "#if STROKE == 1\n"
+    "    quad(end(0, 0, 0.0), end(0, 0, 0.0), vec2(1.0, 0.0), vec2(0.0, 1.0));\n"
+    "#elif STROKE == 2\n"
     "    line(0, 1);\n"
     "#else\n"
     "    mat3 m = mat3(gl_in[0].gl_Position.xyw, gl_in[1].gl_Position.xyw,\n"
@@ -94,6 +113,7 @@ static const char STROKE_SHADER[] =
 static const char FRAGMENT_SHADER[] =
     "in " VARYINGS " v;\n"
     "uniform float u_cutoff;\n"
+    "uniform vec4 u_scissor;\n"
     "layout(location = 0) out vec4 o_color;\n"
     "#if IDS\n"
     "layout(location = 1) out int o_id;\n"
@@ -118,9 +138,9 @@ static const char FRAGMENT_SHADER[] =
     "}\n"
     "void main() {\n"
     "    vec4 color = fetch();\n"
-    "    if (COLORED) {\n"
-    "        color *= PREMULTIPLIED ? vec4(v.color.rgb * v.color.a, v.color.a) : v.color;\n"
-    "    }\n"
+    "    if (COLORED) color *= v.color;\n"
+    "    if (COLORED && PREMULTIPLIED) color.rgb *= clamp(v.color.a, 0.0, 1.0);\n"
+    "    if (SCISSOR && lessThan(gl_FragCoord.xyxy, u_scissor) != bvec4(0, 0, 1, 1)) discard;\n"
     "    if (CUTOFF != 0 || FINISH == 2) color = clamp(color, 0.0, 1.0);\n"
     "    if (CUTOFF == 1 && color.a < u_cutoff) discard;\n"
     "    if (CUTOFF == 2 && all(lessThan(color, vec4(u_cutoff)))) discard;\n"
@@ -147,6 +167,7 @@ static const char *const UNIFORM_NAMES[UNIFORM_COUNT] = {
     [UNIFORM_CUTOFF] = "u_cutoff",
     [UNIFORM_STROKE] = "u_stroke",
     [UNIFORM_VIEWPORT] = "u_viewport",
+    [UNIFORM_SCISSOR] = "u_scissor",
 };
 
 static bool attach_stage(const Gl *gl, GLuint program, GLenum stage, const char *prelude,
@@ -197,11 +218,13 @@ static void write_prelude(char *text, size_t size, const ProgramKey *key) {
     size_t used = (size_t)snprintf(
         text, size,
         "#define HAS(attribute) ((%d >> attribute & 1) != 0)\n#define TEXTURES %d\n"
-        "#define CUTOFF %d\n#define FINISH %d\n#define WIDEN %d\n#define IDS %d\n"
+        "#define CUTOFF %d\n#define FINISH %d\n#define STROKE %d\n#define QUADS %d\n#define IDS "
+        "%d\n"
         "#define WRITTEN %d\n#define PLACED %s\n#define COLORED %s\n#define PREMULTIPLIED %s\n"
-        "#define EACH_SLOT",
-        key->arrays, key->textures, key->cutoff, key->finish, key->widen, key->ids, key->written,
-        truth(key->placed), truth(key->colored), truth(key->premultiplied));
+        "#define SCISSOR %s\n#define EACH_SLOT",
+        key->arrays, key->textures, key->cutoff, key->finish, key->stroke, key->quads, key->ids,
+        key->written, truth(key->placed), truth(key->colored), truth(key->premultiplied),
+        truth(key->scissor));
     for (int slot = 0; slot < key->textures; slot++) {
         used += (size_t)snprintf(text + used, size - used, " SLOT(%d)", slot);
     }
@@ -211,7 +234,7 @@ static void write_prelude(char *text, size_t size, const ProgramKey *key) {
 static bool program_build(const Gl *gl, Program *program, rast_error *error) {
     char prelude[1024];
     write_prelude(prelude, sizeof prelude, &program->key);
-    const ProgramText text = {prelude, VERTEX_SHADER, program->key.widen ? STROKE_SHADER : NULL,
+    const ProgramText text = {prelude, VERTEX_SHADER, program->key.stroke ? STROKE_SHADER : NULL,
                               FRAGMENT_SHADER};
     program->name = program_link(gl, &text, error);
     if (!program->name) {

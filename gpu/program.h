@@ -19,7 +19,9 @@ typedef struct ProgramKey {
     uint8_t textures;   // samplers; with more than one, the slot chooses
     uint8_t cutoff;     // Cutoff
     uint8_t finish;     // Finish
-    uint8_t widen;      // the Primitive that a geometry shader turns into quads, or 0
+    uint8_t stroke;     // the Primitive that the geometry shader takes, or 0 for no such shader
+    bool quads;         // it makes quads, not lines
+    bool scissor;       // the fragment shader does the scissor test
     bool placed;        // the vertices already hold the draw's model, UV transform, tint and ID
     bool colored;       // vertex colour times tint may be other than white
     bool premultiplied; // so is the texture, and the vertex colour has to follow
@@ -33,8 +35,9 @@ typedef enum Uniform {
     UNIFORM_UV_TRANSFORM, // scale, then offset
     UNIFORM_ID,
     UNIFORM_CUTOFF,
-    UNIFORM_STROKE,   // for widening: see STROKE_SHADER
+    UNIFORM_STROKE,   // see STROKE_SHADER
     UNIFORM_VIEWPORT, // half the target's size
+    UNIFORM_SCISSOR,  // left, top, right, bottom
     UNIFORM_COUNT,
 } Uniform;
 

@@ -162,7 +162,6 @@ static void open_all_planes(const Gl *gl) {
     gl->Disable(GL_SCISSOR_TEST);
     gl->Disable(GL_CULL_FACE);
     gl->Disablei(GL_BLEND, OUTPUT_COLOR);
-    gl->PolygonMode(GL_FRONT_AND_BACK, GL_FILL);
     gl->Enable(GL_DEPTH_TEST);
     gl->DepthFunc(GL_ALWAYS);
     gl->DepthMask(GL_TRUE);
