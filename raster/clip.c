@@ -161,9 +161,15 @@ static void clip_triangle(Assembly *assembly, const Triangle *triangle) {
             return;
         }
     }
-    for (size_t i = 2; i < count; i++) {
-        assembly->clipped.items[assembly->clipped.count++] =
-            (Triangle){{numbers[0], numbers[i - 1], numbers[i]}, triangle->flat};
+    // Values are interpolated from a triangle's first corner, so the fan starts at the farthest.
+    // From a near one, 1/w in the distance would be a small difference of large numbers.
+    size_t hub = 0;
+    for (size_t i = 1; i < count; i++) {
+        hub = points[i].position[W] > points[hub].position[W] ? i : hub;
+    }
+    for (size_t i = hub + 2; i < hub + count; i++) {
+        assembly->clipped.items[assembly->clipped.count++] = (Triangle){
+            {numbers[hub], numbers[(i - 1) % count], numbers[i % count]}, triangle->flat};
     }
 }
 

@@ -137,7 +137,7 @@ static bool is_solid(const DrawState *state, const rast_color *tint, const Verte
 }
 
 static void set_fragment_rules(const rast_draw_desc *desc, const VertexTraits *traits,
-                               bool target_has_ids, DrawState *state) {
+                               const rast_target *target, DrawState *state) {
     const rast_state *given = &desc->state;
     const rast_color *tint = &desc->tint;
     state->blend = given->blend;
@@ -147,9 +147,12 @@ static void set_fragment_rules(const rast_draw_desc *desc, const VertexTraits *t
     const bool wants_id =
         desc->id.set || traits->has_ids || state->depth_write || given->blend == RAST_BLEND_OPAQUE;
     state->write_id =
-        target_has_ids && (given->write_id == RAST_AUTO ? wants_id : given->write_id == RAST_ON);
+        target->ids && (given->write_id == RAST_AUTO ? wants_id : given->write_id == RAST_ON);
     state->vertex_colors = traits->has_colors;
-    state->bright = traits->colors.bright ||
+    // A multisampled pixel is shaded at its centre, which may lie outside the triangle.
+    const bool overshoots = target->samples > 1 && traits->has_colors &&
+                            (state->textures[0] || state->texture_count > 1);
+    state->bright = traits->colors.bright || overshoots ||
                     (tint->set && (tint->r > 1 || tint->g > 1 || tint->b > 1 || tint->a > 1));
     state->solid = is_solid(state, tint, traits);
 }
@@ -181,6 +184,6 @@ const DrawState *state_resolve(Recorder *recorder, const rast_draw_desc *desc, c
         return NULL;
     }
     set_primitive_rules(given, traits->primitive, &state);
-    set_fragment_rules(desc, traits, recorder->queue.target->ids != NULL, &state);
+    set_fragment_rules(desc, traits, recorder->queue.target, &state);
     return recorder_state(recorder, &state);
 }
