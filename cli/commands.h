@@ -12,5 +12,7 @@ Command command_pick;
 Command command_bench;
 Command command_test;
 Command command_diff;
+Command command_explain;
+Command command_parity;
 
 #endif

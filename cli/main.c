@@ -18,6 +18,8 @@ static const CommandEntry COMMANDS[] = {
     {"bench", command_bench, "time a scene's frame"},
     {"test", command_test, "compare scenes with their golden images"},
     {"diff", command_diff, "compare two images, or two folders of them"},
+    {"explain", command_explain, "list the fragments that reached one pixel"},
+    {"parity", command_parity, "compare the CPU with OpenGL, and explain each difference"},
     {NULL, NULL, NULL},
 };
 

@@ -80,6 +80,9 @@ void suite_show(Suite *suite, Result *result, const Picture *expected, const Pic
 // and the JUnit file. Takes over `object`.
 ExitStatus suite_finish(Suite *suite, json_t *object);
 
+// Prints lines that end in '\n', below a result's own line.
+void print_indented(const char *lines);
+
 // In junit.c.
 bool junit_write(const Suite *suite, const char *path, rast_error *error);
 

@@ -30,12 +30,16 @@ static int line_length(const char *line) {
     return (int)strcspn(line, "\n");
 }
 
+void print_indented(const char *lines) {
+    for (const char *line = lines; *line; line += line_length(line) + 1) {
+        print_line("          %.*s", line_length(line), line);
+    }
+}
+
 static void print_result(const Result *result) {
     print_line("%-7s %s: %s", outcome_name(result->outcome), text_string(&result->name),
                text_string(&result->summary));
-    for (const char *line = text_string(&result->changes); *line; line += line_length(line) + 1) {
-        print_line("          %.*s", line_length(line), line);
-    }
+    print_indented(text_string(&result->changes));
 }
 
 static void print_results(const Suite *suite, const Totals *totals) {

@@ -1,5 +1,6 @@
 // Following one pixel through the stages.
 #include "tests/support/canvas.h"
+#include "tests/support/command.h"
 #include "tests/support/random.h"
 
 #include <rastrum/explain.h>
@@ -167,6 +168,33 @@ TEST(a_probe_needs_a_pixel_and_a_free_context) {
     canvas_close(&canvas);
 }
 
+TEST(the_command_tells_it_in_words_and_in_json) {
+    enter_scratch();
+    write_json(
+        "a.json",
+        "{'size': [8, 8], 'background': '#00f', 'meshes': {'r': {'shape': 'rect', 'size': [8, 8]}},"
+        "'draws': [{'children': [{'mesh': 'r', 'cull': 'front'}, {'mesh': 'r', 'tint': '#0000'}]},"
+        "{'mesh': 'r', 'tint': '#f00', 'id': 7, 'name': 'player\\u001b'}]}");
+    const char *text = assert_exits(0, "rastrum explain a.json 1 6").out;
+    assert_contains(text, "pixel 1 6 is 255 0 0 255, entity 7 (player");
+    assert_contains(text, "2. draw 0, primitive 0, no entity: below the alpha cutoff");
+    assert_contains(text, "3. draw 1, primitive 0, entity 7");
+    assert_contains(text, "0 0 255 255 -> 255 0 0 255");
+    assert_null(strchr(text, '\x1b'));
+
+    json_t *json = run_json(assert_exits(0, "rastrum explain a.json 1 6 --json"));
+    const char *test = "";
+    int id = 0;
+    double share = 0;
+    assert_int_equal(json_unpack(json, "{s[{ss}{}{si sn s[f]}!]}", "fragments", "rejected_by",
+                                 &test, "id", &id, "rejected_by", "barycentrics", &share),
+                     0);
+    assert_string_equal(test, "cull");
+    assert_true(id == 7 && share == 1.5 / 8);
+    json_decref(json);
+    assert_exits(2, "rastrum explain a.json 8 0");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(each_test_is_named),
@@ -174,6 +202,7 @@ int main(void) {
         cmocka_unit_test(lines_and_points_have_weights_too),
         cmocka_unit_test(the_story_ends_with_the_picture),
         cmocka_unit_test(a_probe_needs_a_pixel_and_a_free_context),
+        cmocka_unit_test(the_command_tells_it_in_words_and_in_json),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
