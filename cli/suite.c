@@ -108,7 +108,7 @@ bool suite_run(Suite *suite, size_t threads, SuiteCheck *check, void *data, rast
 }
 
 void result_set_error(Result *result, const rast_error *error) {
-    result->outcome = error->status == RAST_ERROR_UNSUPPORTED ? OUTCOME_SKIPPED : OUTCOME_ERROR;
+    result->outcome = OUTCOME_ERROR;
     result->cause = error->status;
     text_free(&result->summary);
     text_add(&result->summary, "%s", error->message);

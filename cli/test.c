@@ -197,6 +197,9 @@ static void check_scene(void *data, size_t index, size_t worker) {
     }
     if (!ok) {
         result_set_error(result, &error);
+        if (tester->backend == RAST_BACKEND_GL && error.status == RAST_ERROR_UNSUPPORTED) {
+            result->outcome = OUTCOME_SKIPPED; // this driver cannot draw it
+        }
     }
     suite_show(&tester->suite, result, &check.expected, &check.actual, &check.difference);
     golden_check_free(&check);

@@ -188,7 +188,8 @@ static rast_draw_desc keep_values(Capture *capture, const rast_draw_desc *given)
 static bool keep_piece(Capture *capture, const rast_draw_desc *desc, const Piece *piece) {
     CapturedDraw draw = {.desc = keep_values(capture, desc),
                          .mesh = keep_mesh(capture, copy_mesh(piece))};
-    if (capture->out_of_memory || !draw.mesh || !keep_textures(capture, desc, &draw)) {
+    if (capture->out_of_memory || !draw.desc.state.camera || !draw.mesh ||
+        !keep_textures(capture, desc, &draw)) {
         return false;
     }
     const View view = {.camera = *draw.desc.state.camera};

@@ -51,6 +51,10 @@ static bool digest_frame(rast_context *ctx, rast_scene *scene, rast_target_desc 
 // leaves part of a tile and of a vector over.
 static bool digest_scene(rast_context *ctx, const char *path, rast_error *error) {
     rast_scene *scene = rast_scene_load(ctx, path, error);
+    if (!scene && error->status == RAST_ERROR_UNAVAILABLE) {
+        printf("skipped %s\n", path); // it needs an optional library that this build lacks
+        return true;
+    }
     if (!scene) {
         return false;
     }
