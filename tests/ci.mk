@@ -1,0 +1,16 @@
+# What .ci/run needs beyond `make deps`.
+
+LINT_PACKAGES := clang-format clang-tidy
+# Ubuntu's runners come with a Chromium, and have no package of that name.
+BROWSER_PACKAGES = $(if $(shell command -v $(CHROMIUM)),,chromium)
+
+.PHONY: deps-lint deps-ci test-programs
+deps-lint:
+	@$(MAKE) --no-print-directory deps MORE_PACKAGES='$(LINT_PACKAGES)'
+
+deps-ci:
+	@$(MAKE) --no-print-directory deps \
+		MORE_PACKAGES='$(LINT_PACKAGES) $(DETERMINISM_PACKAGES) $(BROWSER_PACKAGES)'
+
+# Builds the tests without running them.
+test-programs: $(patsubst %.c,$(BUILD)/%,$(wildcard tests/test_*.c)) $(BUILD)/digest
