@@ -2,38 +2,36 @@
 
 #include "common/base/basics.h"
 #include "common/base/error.h"
+#include "common/base/library.h"
 
 #define SDL_DISABLE_IMMINTRIN_H
 #include <SDL2/SDL.h>
-#include <dlfcn.h>
 #include <pthread.h>
 #include <stdio.h>
 #include <stdlib.h>
 
 #define SDL_FUNCTIONS(X)                                                                           \
-    X(InitSubSystem)                                                                               \
-    X(QuitSubSystem)                                                                               \
-    X(WasInit)                                                                                     \
-    X(GetError)                                                                                    \
-    X(GetHint)                                                                                     \
-    X(SetHint)                                                                                     \
-    X(SetHintWithPriority)                                                                         \
-    X(ResetHint)                                                                                   \
-    X(CreateWindow)                                                                                \
-    X(DestroyWindow)                                                                               \
-    X(GL_GetAttribute)                                                                             \
-    X(GL_SetAttribute)                                                                             \
-    X(GL_CreateContext)                                                                            \
-    X(GL_DeleteContext)                                                                            \
-    X(GL_MakeCurrent)                                                                              \
-    X(GL_GetCurrentWindow)                                                                         \
-    X(GL_GetCurrentContext)                                                                        \
-    X(GL_GetProcAddress)
+    X(SDL_, InitSubSystem)                                                                         \
+    X(SDL_, QuitSubSystem)                                                                         \
+    X(SDL_, WasInit)                                                                               \
+    X(SDL_, GetError)                                                                              \
+    X(SDL_, GetHint)                                                                               \
+    X(SDL_, SetHint)                                                                               \
+    X(SDL_, SetHintWithPriority)                                                                   \
+    X(SDL_, ResetHint)                                                                             \
+    X(SDL_, CreateWindow)                                                                          \
+    X(SDL_, DestroyWindow)                                                                         \
+    X(SDL_, GL_GetAttribute)                                                                       \
+    X(SDL_, GL_SetAttribute)                                                                       \
+    X(SDL_, GL_CreateContext)                                                                      \
+    X(SDL_, GL_DeleteContext)                                                                      \
+    X(SDL_, GL_MakeCurrent)                                                                        \
+    X(SDL_, GL_GetCurrentWindow)                                                                   \
+    X(SDL_, GL_GetCurrentContext)                                                                  \
+    X(SDL_, GL_GetProcAddress)
 
 typedef struct Sdl {
-#define DECLARE(name) __typeof__(SDL_##name) *(name);
-    SDL_FUNCTIONS(DECLARE)
-#undef DECLARE
+    SDL_FUNCTIONS(LIBRARY_POINTER)
 } Sdl;
 
 typedef struct Current {
@@ -42,7 +40,6 @@ typedef struct Current {
 } Current;
 
 struct Headless {
-    void *library;
     Sdl sdl;
     bool video_started;
     Current own, previous;
@@ -53,16 +50,10 @@ struct Headless {
 static pthread_mutex_t sdl_lock = PTHREAD_MUTEX_INITIALIZER;
 
 static bool load_sdl(Headless *headless, rast_error *error) {
-    // SDL leaves thread-exit handlers behind, so its code has to stay mapped.
-    headless->library = dlopen("libSDL2-2.0.so.0", RTLD_LAZY | RTLD_LOCAL | RTLD_NODELETE);
-    bool found = headless->library != NULL;
-#define FIND(name)                                                                                 \
-    found = found && (*(void **)&headless->sdl.name = dlsym(headless->library, "SDL_" #name));
-    SDL_FUNCTIONS(FIND)
-#undef FIND
-    return found ||
-           fail_as(error, RAST_ERROR_UNAVAILABLE,
-                   "OpenGL needs SDL 2.24 or later: install libsdl2-2.0-0 (%s)", dlerror());
+    const char *fault =
+        library_load("libSDL2-2.0.so.0", LIBRARY_NAMES(SDL_FUNCTIONS), &headless->sdl);
+    return !fault || fail_as(error, RAST_ERROR_UNAVAILABLE,
+                             "OpenGL needs SDL 2.24 or later: install libsdl2-2.0-0 (%s)", fault);
 }
 
 // A hint that is forced for the length of one call.
@@ -191,9 +182,6 @@ void headless_destroy(Headless *headless) {
         close_video(headless);
     }
     pthread_mutex_unlock(&sdl_lock);
-    if (headless->library) {
-        dlclose(headless->library);
-    }
     free(headless);
 }
 

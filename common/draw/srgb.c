@@ -17,6 +17,19 @@ double srgb_decode(double encoded) {
     return x * x * root;
 }
 
+double srgb_encode(double linear) {
+    if (linear <= 0.0031308 || linear == 1) {
+        return linear == 1 ? 1 : linear * 12.92;
+    }
+    // x^(5/12) is the cube root of x^(5/4), found by Newton's method from a close guess.
+    const double fourth_root = sqrt(sqrt(linear));
+    double root = 0.76 * sqrt(linear) + 0.24 * fourth_root;
+    for (int step = 0; step < 4; step++) {
+        root = (2 * root + linear * fourth_root / (root * root)) / 3;
+    }
+    return 1.055 * root - 0.055;
+}
+
 void srgb_tabulate(Srgb *srgb) {
     size_t start = 0;
     for (int level = 0; level < 256; level++) {

@@ -4,8 +4,9 @@
 
 #include <stdint.h>
 
-// From an encoded value to linear light, with the same bits on every machine.
+// From an encoded value to linear light and back, with the same bits on every machine.
 double srgb_decode(double encoded);
+double srgb_encode(double linear);
 
 // Linear light as an integer: 255 with seven more bits, which keeps the darkest levels ten apart.
 enum { LINEAR_ONE = 255 << 7 };

@@ -3,14 +3,11 @@
 #include "common/base/basics.h"
 #include "common/base/error.h"
 #include "common/base/float_mode.h"
+#include "common/draw/vector.h"
 
 #include <math.h>
 
 enum { PIXEL_CAMERA_REACH = 4096 };
-
-typedef struct Vector {
-    double x, y, z;
-} Vector;
 
 // A camera as two steps, before they are multiplied and rounded.
 typedef struct Lens {
@@ -18,33 +15,15 @@ typedef struct Lens {
     DepthRange range;
 } Lens;
 
-static double dot(Vector a, Vector b) {
-    return a.x * b.x + a.y * b.y + a.z * b.z;
-}
-
-static Vector cross(Vector a, Vector b) {
-    return (Vector){a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x};
-}
-
-static Vector scaled(Vector a, double factor) {
-    return (Vector){a.x * factor, a.y * factor, a.z * factor};
-}
-
-static Vector unit(Vector a) {
-    const double length = sqrt(dot(a, a));
-    return (Vector){a.x / length, a.y / length, a.z / length};
-}
-
 static bool look_at(const rast_camera *camera, Matrix *view, rast_error *error) {
-    const Vector eye = {camera->eye.x, camera->eye.y, camera->eye.z};
-    const Vector line = {camera->target.x - eye.x, camera->target.y - eye.y,
-                         camera->target.z - eye.z};
+    const Vector eye = vector_widen(camera->eye);
+    const Vector line = minus(vector_widen(camera->target), eye);
     if (dot(line, line) == 0) {
         return fail(error, "the camera's eye and target are the same point");
     }
     const Vector ahead = unit(line);
     const double parallel = 1e-14; // a squared sine that is only rounding
-    Vector up = {camera->up.x, camera->up.y, camera->up.z};
+    Vector up = vector_widen(camera->up);
     if (dot(up, up) == 0) {
         const bool vertical = ahead.x * ahead.x + ahead.z * ahead.z < parallel;
         up = vertical ? (Vector){0, 0, -1} : (Vector){0, 1, 0};

@@ -43,6 +43,24 @@ RAST_API rast_buffers rast_target_buffers(const rast_target *target);
 // RAST_NO_ID outside the picture, and on a target without IDs.
 RAST_API int32_t rast_target_id_at(const rast_target *target, int32_t x, int32_t y);
 
+// An ID that the picture shows.
+typedef struct rast_visible {
+    int32_t id;
+    int32_t pixels;
+    rast_rect box; // the smallest that holds those pixels
+} rast_visible;
+
+typedef struct rast_id_list {
+    rast_visible *items; // in order of ID
+    size_t count;
+} rast_id_list;
+
+// Lists the IDs inside `rect`, or in the whole picture if it is NULL, leaving out RAST_NO_ID. Only
+// pixels inside the rectangle count. Fails on a target without IDs.
+RAST_API bool rast_target_list_ids(const rast_target *target, const rast_rect *rect,
+                                   rast_id_list *list, rast_error *error);
+RAST_API void rast_id_list_free(rast_id_list *list);
+
 // Writes width * height * 4 bytes with straight alpha, as a PNG stores them.
 RAST_API void rast_target_read_rgba(const rast_target *target, uint8_t *rgba);
 
