@@ -7,16 +7,16 @@
 
 // A smaller depth is a greater nearness.
 static DepthTest depth_test(rast_depth depth) {
-    const uint32_t half = INT32_MAX;
+    const uint32_t half = INT32_MAX; // no difference is as large
     switch (depth) {
-    case RAST_DEPTH_LESS: return (DepthTest){1, half - 1};
+    case RAST_DEPTH_LESS: return (DepthTest){1, half};
     case RAST_DEPTH_LEQUAL: return (DepthTest){0, half};
-    case RAST_DEPTH_EQUAL: return (DepthTest){0, 0};
-    case RAST_DEPTH_GREATER: return (DepthTest){half + 1, half};
-    case RAST_DEPTH_GEQUAL: return (DepthTest){half + 2, half};
-    case RAST_DEPTH_NOTEQUAL: return (DepthTest){1, UINT32_MAX - 1};
-    case RAST_DEPTH_NEVER: return (DepthTest){half + 1, 0}; // no difference is that large
-    default: return (DepthTest){0, UINT32_MAX};
+    case RAST_DEPTH_EQUAL: return (DepthTest){0, 1};
+    case RAST_DEPTH_GREATER: return (DepthTest){-half, half};
+    case RAST_DEPTH_GEQUAL: return (DepthTest){1 - half, half};
+    case RAST_DEPTH_NOTEQUAL: return (DepthTest){1, UINT32_MAX};
+    case RAST_DEPTH_NEVER: return (DepthTest){0, 0};
+    default: return (DepthTest){-half, UINT32_MAX};
     }
 }
 
@@ -60,10 +60,14 @@ static Pipeline classify(const DrawState *state, const rast_target *target, bool
         .smooth = state->vertex_colors || state->bright,
         .has_uv = state->texture_count > 1 || state->textures[0],
         .scissored = state->scissor.width < target->width || state->scissor.height < target->height,
-        .deferred = solid && target->samples == 1,
+        .deferred = solid && target->samples == 1 && state->depth != RAST_DEPTH_OFF,
     };
     pipeline.varyings = (pipeline.smooth ? 4U : 0U) + (pipeline.has_uv ? 2U : 0U);
     place_depth_test(&pipeline, fast_paths);
+    const bool usual_blend =
+        pipeline.blend <= RAST_BLEND_ADD || pipeline.blend == RAST_BLEND_OPAQUE;
+    pipeline.fusable = fast_paths && usual_blend && !state->bright && !pipeline.late_test &&
+                       target->samples == 1 && !target->linear;
     return pipeline;
 }
 

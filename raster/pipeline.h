@@ -12,9 +12,9 @@ enum { MAX_VARYINGS = 128 }; // floats interpolated across a triangle
 enum { DROP_CCW = 1, DROP_CW = 2, DROP_BITS = 2 };
 
 // Nearness is never negative, so its bits compare as integers. A fragment passes if its bits minus
-// the target's, minus `low`, are at most `span` as an unsigned number.
+// the target's, minus `low`, are below `count` as an unsigned number.
 typedef struct DepthTest {
-    uint32_t low, span;
+    uint32_t low, count;
 } DepthTest;
 
 // One for each texture slot of each state.
@@ -30,12 +30,17 @@ typedef struct Pipeline {
     bool scissored;
 
     DepthTest depth_test;
-    bool early_test, early_write; // while covering, before any shading
+    bool early_test, early_write; // before any shading
     bool late_test;               // after the cutoff; writes if the state does
     // Fragments replace their pixels, so a run of triangles first settles which one each pixel
     // shows, and then each pixel is shaded once.
     bool deferred;
+    bool fusable; // common enough for shading and blending to have one loop: see kernels/fused.c
 } Pipeline;
+
+static inline size_t uv_varying(const Pipeline *pipeline) {
+    return pipeline->smooth ? 4 : 0;
+}
 
 typedef struct Pipelines {
     LIST(Pipeline) all;

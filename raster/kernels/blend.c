@@ -10,21 +10,6 @@ typedef struct Variant {
     bool linear;
 } Variant;
 
-ALWAYS_INLINE Mask test_depth_late(Tile *tile, const Fragment *fragment, size_t sample,
-                                   size_t samples, Mask covered) {
-    const Quad *record = &tile->records[fragment->record];
-    const Words origin = splat_quad(record + RECORD_ORIGIN);
-    const Words plane = splat_quad(record + RECORD_NEARNESS);
-    const Offsets at = block_offsets(first_block_centres(tile), fragment->block, &origin);
-    const Ints fresh = nearness_at(&plane, at, sample, samples);
-    Ints *stored = &tile->nearness[fragment->block * samples + sample];
-    covered &= passes_depth(tile->pipeline->depth_test, fresh, *stored);
-    if (tile->pipeline->state->depth_write) {
-        store_masked(stored, covered, fresh);
-    }
-    return covered;
-}
-
 ALWAYS_INLINE void blend_sample(Ints *stored, Mask mask, Color source, Variant variant,
                                 const rast_custom_blend *custom, Shorts constant) {
     Color color = variant.linear ? color_from_pairs((ColorPairs){stored[0], stored[1]})
@@ -54,6 +39,7 @@ static Shorts blend_constant(const rast_custom_blend *custom) {
 ALWAYS_INLINE void blend_as(Tile *tile, const Batch *batch, const Shaded *shaded, Variant variant) {
     const Pipeline pipeline = *tile->pipeline;
     const bool write_id = pipeline.state->write_id;
+    const bool write_depth = pipeline.state->depth_write;
     const rast_custom_blend *custom = pipeline.state->custom_blend;
     const Shorts constant =
         variant.blend == RAST_BLEND_CUSTOM ? blend_constant(custom) : splat_s(0);
@@ -69,10 +55,11 @@ ALWAYS_INLINE void blend_as(Tile *tile, const Batch *batch, const Shaded *shaded
         for (size_t s = 0; s < variant.samples; s++) {
             Mask mask = mask_from_bits(fragment->coverage[s]);
             if (pipeline.cutoff != CUTOFF_NONE) {
-                mask &= passes_cutoff(source, pipeline.cutoff, pipeline.least_alpha);
+                mask = both(mask, passes_cutoff(source, pipeline.cutoff, pipeline.least_alpha));
             }
             if (pipeline.late_test) {
-                mask = test_depth_late(tile, fragment, s, variant.samples, mask);
+                mask = test_depth(tile, fragment, s, variant.samples, mask, pipeline.depth_test,
+                                  write_depth);
             }
             blend_sample(&colors[(block * variant.samples + s) * planes], mask, source, variant,
                          custom, constant);

@@ -21,13 +21,12 @@ typedef struct FloatColor {
 } FloatColor;
 
 ALWAYS_INLINE Color color_from_pairs(ColorPairs pairs) {
-    return (Color){{(Shorts)SHUFFLE(pairs.rg, pairs.ba, ZIP_LOW),
-                    (Shorts)SHUFFLE(pairs.rg, pairs.ba, ZIP_HIGH)}};
+    return (Color){{(Shorts)zip_low(pairs.rg, pairs.ba), (Shorts)zip_high(pairs.rg, pairs.ba)}};
 }
 
 ALWAYS_INLINE ColorPairs color_to_pairs(Color color) {
-    return (ColorPairs){SHUFFLE((Ints)color.half[0], (Ints)color.half[1], EVEN_LANES),
-                        SHUFFLE((Ints)color.half[0], (Ints)color.half[1], ODD_LANES)};
+    return (ColorPairs){even_lanes((Ints)color.half[0], (Ints)color.half[1]),
+                        odd_lanes((Ints)color.half[0], (Ints)color.half[1])};
 }
 
 ALWAYS_INLINE Color color_from_bytes(Ints rgba) {
@@ -59,6 +58,14 @@ ALWAYS_INLINE FloatColor color_to_floats(Color color) {
 // A value, or a difference of two, times a weight.
 ALWAYS_INLINE Shorts weigh(Shorts value, Shorts weight) {
     return mul_q15(-value, weight);
+}
+
+ALWAYS_INLINE Color tinted(Color color, Color weights) {
+    return (Color){{weigh(color.half[0], weights.half[0]), weigh(color.half[1], weights.half[1])}};
+}
+
+ALWAYS_INLINE Color white(void) {
+    return (Color){{splat_s(CHANNEL_ONE), splat_s(CHANNEL_ONE)}};
 }
 
 // The weight that stands for the same share as a channel value.

@@ -19,8 +19,8 @@ ALWAYS_INLINE Words site_quad(const Site *site, size_t index) {
                        : splat_quad(site->records + *site->owners + index);
 }
 
-ALWAYS_INLINE Site site_of(const Tile *tile, const Fragment *fragment, Offsets first_block,
-                           bool mixed, bool perspective) {
+ALWAYS_INLINE Site site_of(const Tile *tile, const Fragment *fragment, bool mixed,
+                           bool perspective) {
     Site site = {
         .records = tile->records,
         .owners = mixed ? (const uint32_t *)&tile->owners[fragment->block] : &fragment->record,
@@ -29,7 +29,7 @@ ALWAYS_INLINE Site site_of(const Tile *tile, const Fragment *fragment, Offsets f
     };
     site.origin = site_quad(&site, RECORD_ORIGIN);
     site.inverse_w = site_quad(&site, RECORD_INVERSE_W);
-    site.at = block_offsets(first_block, fragment->block, &site.origin);
+    site.at = block_offsets(tile, fragment->block, &site.origin);
     site.w = splat_f(1);
     if (perspective) { // lanes outside the triangle may lie beyond its horizon
         const Floats inverse_w =
@@ -61,9 +61,35 @@ ALWAYS_INLINE Ints site_id(const Site *site) {
     return site->inverse_w.word[3];
 }
 
+ALWAYS_INLINE Ints record_id(const Quad *record) {
+    return splat_quad(record + RECORD_INVERSE_W).word[3];
+}
+
 // As weights.
+ALWAYS_INLINE Color record_tint(const Quad *record) {
+    const Shorts tint = (Shorts)splat_pair((const Word *)&record[RECORD_ORIGIN] + 2);
+    return (Color){{tint, tint}};
+}
+
 ALWAYS_INLINE Color site_tint(const Site *site) {
-    return color_from_pairs((ColorPairs){site->origin.word[2], site->origin.word[3]});
+    if (site->mixed) {
+        return color_from_pairs((ColorPairs){site->origin.word[2], site->origin.word[3]});
+    }
+    return record_tint(&site->records[*site->owners]);
+}
+
+// The built-in material's vertex colour times tint.
+ALWAYS_INLINE FloatColor site_color(const Site *site, bool premultiply) {
+    FloatColor color;
+    UNROLLED for (size_t i = 0; i < 4; i++) {
+        color.channel[i] = varying_at(site, i).value;
+    }
+    UNROLLED for (size_t i = 0; i < 3; i++) {
+        if (premultiply) {
+            color.channel[i] *= clamp_f(color.channel[3], 0, 1);
+        }
+    }
+    return color;
 }
 
 #endif

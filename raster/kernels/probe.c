@@ -36,9 +36,9 @@ static void read_pixel(const Tile *tile, Spot spot, uint8_t rgba[4]) {
 
 static void read_texture(const Tile *tile, const Site *site, Spot spot, rast_fragment *entry) {
     const Sampler *sampler = tile->pipeline->sampler;
-    Color texel = {{splat_s(CHANNEL_ONE), splat_s(CHANNEL_ONE)}};
+    Color texel = white();
     if (sampler) {
-        const size_t first = tile->pipeline->smooth ? 4 : 0;
+        const size_t first = uv_varying(tile->pipeline);
         const Varying u = varying_at(site, first), v = varying_at(site, first + 1);
         const Floats level = clamp_f(level_of_detail(sampler, u.dx, v.dx, u.dy, v.dy), 0,
                                      (float)sampler->last_level);
@@ -73,7 +73,7 @@ static uint8_t read_depth(const Tile *tile, const Site *site, Spot spot, rast_fr
 static void follow_fragment(Tile *tile, const Fragment *fragment, Spot spot, rast_fragment *entry) {
     const Pipeline *pipeline = tile->pipeline;
     const Batch batch = {fragment, 1, false};
-    const Site site = site_of(tile, fragment, first_block_centres(tile), false, true);
+    const Site site = site_of(tile, fragment, false, true);
     Shaded shaded;
     shade_batch(tile, &batch, &shaded);
     entry->id = (pipeline->state->write_id ? shaded.ids[0] : site_id(&site))[spot.lane];

@@ -9,8 +9,12 @@ static void draw_fragments(Tile *tile, const Fragment *fragments, size_t count, 
     Shaded shaded;
     for (size_t first = 0; first < count; first += BATCH_BLOCKS) {
         const Batch batch = {fragments + first, min_size(count - first, BATCH_BLOCKS), mixed};
-        shade_batch(tile, &batch, &shaded);
-        blend_batch(tile, &batch, &shaded);
+        if (tile->pipeline->fusable && !tile->minified) {
+            draw_fused(tile, &batch);
+        } else {
+            shade_batch(tile, &batch, &shaded);
+            blend_batch(tile, &batch, &shaded);
+        }
     }
 }
 
@@ -42,11 +46,18 @@ static void draw_owners(Tile *tile) {
     tile->owned_rows = tile->owned_columns = 0;
 }
 
+void flush_fragments(Tile *tile) {
+    if (tile->fragment_count && tile->pipeline->early_test) {
+        test_depth_early(tile);
+    }
+    draw_fragments(tile, tile->fragments, tile->fragment_count, false);
+    tile->fragment_count = 0;
+}
+
 void finish_run(Tile *tile) {
+    flush_fragments(tile);
     if (tile->owned_rows) {
         draw_owners(tile);
-    } else {
-        draw_fragments(tile, tile->fragments, tile->fragment_count, false);
-        tile->fragment_count = 0;
     }
+    tile->minified = false;
 }

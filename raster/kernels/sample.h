@@ -14,6 +14,12 @@ enum { BATCH_BLOCKS = 32 }; // the most that a stage is given at once
 void sample_texture(const Sampler *sampler, const Floats *u, const Floats *v, const Floats *lod,
                     size_t count, Color *texels);
 
+enum { LOD_BITS = 8 };
+
+ALWAYS_INLINE Ints fixed_lod(const Sampler *sampler, Floats lod) {
+    return round_i(clamp_f(lod, 0, (float)sampler->last_level) * (1 << LOD_BITS));
+}
+
 // The mip level for these derivatives of the UV: log2 of the longer one, in texels.
 ALWAYS_INLINE Floats level_of_detail(const Sampler *sampler, Floats du_dx, Floats dv_dx,
                                      Floats du_dy, Floats dv_dy) {

@@ -23,10 +23,6 @@ ALWAYS_INLINE Ints edge_value(Ints a, Ints b, Ints dx, Ints dy, Ints bias) {
                     truncate_i(clamp_f(rough, -FAR_FROM_EDGE, FAR_FROM_EDGE)));
 }
 
-ALWAYS_INLINE Ints abs_i(Ints a) {
-    return max_i(a, -a);
-}
-
 // Returns a value that is negative where the whole tile lies outside an edge.
 ALWAYS_INLINE Ints set_up_edges(const Tile *tile, const Corners *c, Floats area, Setup *setup) {
     const int32_t centre_x = (tile->area.x + TILE_WIDTH / 2) * SUBPIXELS + SUBPIXELS / 2;
@@ -72,12 +68,12 @@ ALWAYS_INLINE Words make_plane(const Gradients *g, Ints first, Ints second, Ints
                     (Ints)(to_second * g->y[0] + to_third * g->y[1]), extra}};
 }
 
-static void set_up_varyings(const Pending *pending, const Gradients *over_w, Quad *records,
-                            size_t stride) {
+static void set_up_varyings(const Pending *pending, size_t start, const Gradients *over_w,
+                            Quad *records, size_t stride) {
     for (size_t first = 0; first < pending->varyings; first += 4) {
-        const Words a = gather_pointed(pending->corners[0], 1 + first / 4);
-        const Words b = gather_pointed(pending->corners[1], 1 + first / 4);
-        const Words c = gather_pointed(pending->corners[2], 1 + first / 4);
+        const Words a = gather_pointed(pending->corners[0] + start, 1 + first / 4);
+        const Words b = gather_pointed(pending->corners[1] + start, 1 + first / 4);
+        const Words c = gather_pointed(pending->corners[2] + start, 1 + first / 4);
         UNROLLED for (size_t i = 0; i < 4; i++) {
             if (first + i < pending->varyings) {
                 scatter_quads(records + RECORD_VARYINGS + first + i, stride,
@@ -87,7 +83,7 @@ static void set_up_varyings(const Pending *pending, const Gradients *over_w, Qua
     }
 }
 
-ALWAYS_INLINE void write_records(Tile *tile, const Words screen[3], const Words *flat,
+ALWAYS_INLINE void write_records(Tile *tile, size_t first, const Words screen[3], const Words *flat,
                                  Gradients gradients, const Setup *setup) {
     Quad *records = tile->records + setup->first_record;
     const size_t stride = setup->record_quads;
@@ -104,16 +100,16 @@ ALWAYS_INLINE void write_records(Tile *tile, const Words screen[3], const Words 
         gradients.x[i] *= (Floats)screen[i + 1].word[VERTEX_INVERSE_W];
         gradients.y[i] *= (Floats)screen[i + 1].word[VERTEX_INVERSE_W];
     }
-    set_up_varyings(&tile->pending, &gradients, records, stride);
+    set_up_varyings(&tile->pending, first, &gradients, records, stride);
 }
 
-uint32_t set_up_triangles(Tile *tile, Setup *setup) {
+uint32_t set_up_triangles(Tile *tile, size_t first, Setup *setup) {
     const Pending *pending = &tile->pending;
     Words screen[3];
     Corners corners;
     uint32_t flat_w = ALL_LANES;
     UNROLLED for (size_t i = 0; i < 3; i++) {
-        screen[i] = gather_pointed(pending->corners[i], 0);
+        screen[i] = gather_pointed(pending->corners[i] + first, 0);
         corners.x[i] = screen[i].word[VERTEX_X];
         corners.y[i] = screen[i].word[VERTEX_Y];
         flat_w &= mask_bits(equal_i(screen[i].word[VERTEX_INVERSE_W], (Ints)splat_f(1)));
@@ -121,18 +117,14 @@ uint32_t set_up_triangles(Tile *tile, Setup *setup) {
     const Floats area = twice_area(&corners);
     const Box box = sampled_box(&corners, (int32_t)tile->samples, tile->area);
     const Ints slack = set_up_edges(tile, &corners, area, setup) | box_slack(&box);
-    setup->box = (Box){
-        (Ints)((Uints)(box.left - tile->area.x) / BLOCK_WIDTH),
-        (Ints)((Uints)(box.right - tile->area.x) / BLOCK_WIDTH),
-        (Ints)((Uints)(box.top - tile->area.y) / BLOCK_HEIGHT),
-        (Ints)((Uints)(box.bottom - tile->area.y) / BLOCK_HEIGHT),
-    };
-    const Words flat = gather_pointed(pending->flats, 0);
+    setup->box = box;
+    const Words flat = gather_pointed(pending->flats + first, 0);
     setup->pipeline = flat.word[FLAT_PIPELINE];
     setup->first_record = (uint32_t)tile->record_end;
     setup->record_quads = (uint32_t)(RECORD_VARYINGS + pending->varyings);
-    write_records(tile, screen, &flat, find_gradients(&corners, area), setup);
-    tile->record_end += pending->count * setup->record_quads;
+    write_records(tile, first, screen, &flat, find_gradients(&corners, area), setup);
+    const size_t count = min_size(pending->count - first, LANES);
+    tile->record_end += count * setup->record_quads;
     tile->perspective |= flat_w != ALL_LANES;
-    return mask_bits(not_negative(slack)) & first_lanes(pending->count);
+    return mask_bits(not_negative(slack)) & first_lanes(count);
 }

@@ -7,19 +7,6 @@ typedef struct Inputs {
     FloatColor bright[BATCH_BLOCKS]; // in their place, where they may exceed 1
 } Inputs;
 
-ALWAYS_INLINE FloatColor vertex_color(const Site *site, bool premultiply) {
-    FloatColor color;
-    UNROLLED for (size_t i = 0; i < 4; i++) {
-        color.channel[i] = varying_at(site, i).value;
-    }
-    UNROLLED for (size_t i = 0; i < 3; i++) {
-        if (premultiply) {
-            color.channel[i] *= clamp_f(color.channel[3], 0, 1);
-        }
-    }
-    return color;
-}
-
 ALWAYS_INLINE void interpolate_as(const Tile *tile, const Batch *batch, bool mixed,
                                   bool perspective, Inputs *restrict inputs,
                                   Shaded *restrict shaded) {
@@ -30,16 +17,16 @@ ALWAYS_INLINE void interpolate_as(const Tile *tile, const Batch *batch, bool mix
     const bool bright = pipeline->state->bright;
     const bool premultiply = pipeline->state->blend == RAST_BLEND_PREMULTIPLIED;
     const bool write_id = pipeline->state->write_id;
-    const Offsets first_block = first_block_centres(tile);
+
     const Fragment *fragments = batch->fragments;
     const size_t count = batch->count;
     for (size_t i = 0; i < count; i++) {
-        const Site site = site_of(tile, &fragments[i], first_block, mixed, perspective);
+        const Site site = site_of(tile, &fragments[i], mixed, perspective);
         if (write_id) {
             shaded->ids[i] = site_id(&site);
         }
         if (smooth) {
-            const FloatColor color = vertex_color(&site, premultiply);
+            const FloatColor color = site_color(&site, premultiply);
             if (bright) {
                 inputs->bright[i] = color;
             } else {
@@ -49,8 +36,8 @@ ALWAYS_INLINE void interpolate_as(const Tile *tile, const Batch *batch, bool mix
             inputs->tints[i] = site_tint(&site);
         }
         if (sampler) {
-            const Varying u = varying_at(&site, smooth ? 4 : 0);
-            const Varying v = varying_at(&site, smooth ? 5 : 1);
+            const Varying u = varying_at(&site, uv_varying(pipeline));
+            const Varying v = varying_at(&site, uv_varying(pipeline) + 1);
             inputs->u[i] = u.value;
             inputs->v[i] = v.value;
             if (mipmapped) {
@@ -90,15 +77,13 @@ void shade_batch(const Tile *tile, const Batch *batch, Shaded *shaded) {
                        shaded->colors);
     }
     for (size_t i = 0; !sampler && i < count; i++) {
-        shaded->colors[i] = (Color){{splat_s(CHANNEL_ONE), splat_s(CHANNEL_ONE)}};
+        shaded->colors[i] = white();
     }
     if (tile->pipeline->state->bright) {
         tint_bright(inputs.bright, count, shaded->colors);
         return;
     }
     for (size_t i = 0; i < count; i++) {
-        UNROLLED for (size_t h = 0; h < 2; h++) {
-            shaded->colors[i].half[h] = weigh(shaded->colors[i].half[h], inputs.tints[i].half[h]);
-        }
+        shaded->colors[i] = tinted(shaded->colors[i], inputs.tints[i]);
     }
 }

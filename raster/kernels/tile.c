@@ -19,29 +19,68 @@ static void make_room_for_records(Tile *tile) {
     }
 }
 
-static void draw_pending(Tile *tile) {
-    Pending *pending = &tile->pending;
-    for (size_t lane = pending->count; lane < LANES; lane++) {
-        for (size_t corner = 0; corner < 3; corner++) {
-            pending->corners[corner][lane] = pending->corners[corner][0];
-        }
-        pending->flats[lane] = pending->flats[0];
+// Without perspective a triangle has one mip level all over, and it is usually 0.
+static bool any_minified(const Tile *tile, const Setup *setup, uint32_t lanes) {
+    const Sampler *sampler = tile->pipeline->sampler;
+    if (!sampler || !sampler->last_level) {
+        return false;
     }
-    make_room_for_records(tile);
-    Setup setup;
-    for (uint32_t lanes = set_up_triangles(tile, &setup); lanes;) {
-        const int32_t place = setup.pipeline[__builtin_ctz(lanes)];
+    if (tile->perspective || tile->minified) {
+        return true;
+    }
+    const Quad *planes =
+        tile->records + setup->first_record + RECORD_VARYINGS + uv_varying(tile->pipeline);
+    const Ints places = lane_numbers() * (int32_t)setup->record_quads;
+    const Words u = gather_quads(planes, (const uint32_t *)&places, sizeof(Quad));
+    const Words v = gather_quads(planes + 1, (const uint32_t *)&places, sizeof(Quad));
+    const Floats lod = level_of_detail(sampler, (Floats)u.word[1], (Floats)v.word[1],
+                                       (Floats)u.word[2], (Floats)v.word[2]);
+    return mask_bits(less_i(splat_i(0), fixed_lod(sampler, lod))) & lanes;
+}
+
+// Covers each run of triangles that share a pipeline.
+static void draw_triangles(Tile *tile, const Setup *setup, uint32_t lanes) {
+    while (lanes) {
+        const int32_t place = setup->pipeline[__builtin_ctz(lanes)];
         const Pipeline *pipeline = &tile->wave->pipelines->all.items[place];
         if (pipeline != tile->pipeline) {
             finish_run(tile);
             tile->pipeline = pipeline;
         }
-        const uint32_t others = lanes & ~mask_bits(equal_i(setup.pipeline, splat_i(place)));
+        const uint32_t others = lanes & ~mask_bits(equal_i(setup->pipeline, splat_i(place)));
         const uint32_t run = lanes & (others - 1) & ~others; // those before the first other
-        cover_triangles(tile, &setup, run);
+        tile->minified |= pipeline->fusable && any_minified(tile, setup, run);
+        cover_triangles(tile, setup, run);
         lanes &= ~run;
     }
+}
+
+static void draw_pending(Tile *tile) {
+    Pending *pending = &tile->pending;
+    for (size_t i = pending->count; i % LANES; i++) {
+        for (size_t corner = 0; corner < 3; corner++) {
+            pending->corners[corner][i] = pending->corners[corner][i - 1];
+        }
+        pending->flats[i] = pending->flats[i - 1];
+    }
+    for (size_t first = 0; first < pending->count; first += LANES) {
+        make_room_for_records(tile);
+        Setup setup;
+        draw_triangles(tile, &setup, set_up_triangles(tile, first, &setup));
+    }
     pending->count = 0;
+}
+
+static void place_tile(Tile *tile, int32_t x, int32_t y) {
+    const rast_target *target = tile->wave->target;
+    tile->area = (rast_rect){x, y, min_i32(target->width - x, TILE_WIDTH),
+                             min_i32(target->height - y, TILE_HEIGHT)};
+    for (int32_t i = 0; i < BLOCKS_ACROSS; i++) {
+        tile->centres_x[i] = to_floats(lane_x() + (x + i * BLOCK_WIDTH)) + 0.5F;
+    }
+    for (int32_t i = 0; i < BLOCKS_DOWN; i++) {
+        tile->centres_y[i] = to_floats(lane_y() + (y + i * BLOCK_HEIGHT)) + 0.5F;
+    }
 }
 
 static void start_tile(Tile *tile, size_t index) {
@@ -57,31 +96,40 @@ static void start_tile(Tile *tile, size_t index) {
     }
 }
 
-ALWAYS_INLINE void add_pending(Tile *tile, const Chunk *chunk, const Triangle *triangle) {
-    Pending *pending = &tile->pending;
-    const size_t lane = pending->count++;
-    UNROLLED for (size_t corner = 0; corner < 3; corner++) {
-        pending->corners[corner][lane] = vertex_at(chunk, triangle->corners[corner]);
+// Adds the triangles of those entries whose bit is set.
+ALWAYS_INLINE void add_pending(Pending *pending, const Chunk *chunk, const uint32_t *entries,
+                               uint32_t lanes) {
+    const Triangle *triangles = chunk->triangles.items;
+    const Quad *vertices = chunk->vertices.items;
+    const Quad *flats = chunk->flats.items;
+    const size_t stride = chunk->stride;
+    size_t count = pending->count;
+    for (; lanes; count++) {
+        const Triangle triangle = triangles[entries[take_lane(&lanes)] >> 16];
+        UNROLLED for (size_t corner = 0; corner < 3; corner++) {
+            const Quad *vertex = vertices + triangle.corners[corner] * stride;
+            __builtin_prefetch(vertex);
+            pending->corners[corner][count] = vertex;
+        }
+        pending->flats[count] = flats + (triangle.flat >> DROP_BITS);
     }
-    pending->flats[lane] = &chunk->flats.items[triangle->flat >> DROP_BITS];
-    if (lane == LANES - 1) {
-        draw_pending(tile);
-    }
+    pending->count = count;
 }
 
 static void draw_bin(Tile *tile, const Chunk *chunk, size_t row, int32_t column) {
-    if (tile->pending.count && tile->pending.varyings != chunk->varyings) {
+    if (tile->pending.varyings != chunk->varyings) {
         draw_pending(tile);
+        tile->pending.varyings = chunk->varyings;
     }
-    tile->pending.varyings = chunk->varyings;
     const uint32_t *end = chunk->entries.items + chunk->row_starts[row + 1];
     for (const uint32_t *entries = chunk->entries.items + chunk->row_starts[row]; entries < end;
          entries += LANES) {
         const Ints some = load_ints(entries);
         const Ints slack = (column - (some >> 8 & 0xff)) | ((some & 0xff) - column);
-        uint32_t lanes = mask_bits(not_negative(slack)) & first_lanes((size_t)(end - entries));
-        while (lanes) {
-            add_pending(tile, chunk, &chunk->triangles.items[entries[take_lane(&lanes)] >> 16]);
+        add_pending(&tile->pending, chunk, entries,
+                    mask_bits(not_negative(slack)) & first_lanes((size_t)(end - entries)));
+        if (tile->pending.count > PENDING_TRIANGLES - LANES) {
+            draw_pending(tile);
         }
     }
 }
@@ -94,11 +142,8 @@ static void draw_tile(const Wave *wave, size_t index, void *scratch) {
     Tile *tile = scratch;
     const size_t row = index / wave->columns;
     const int32_t column = (int32_t)(index % wave->columns);
-    const int32_t x = column * TILE_WIDTH;
-    const int32_t y = (int32_t)row * TILE_HEIGHT;
     tile->wave = wave;
-    tile->area = (rast_rect){x, y, min_i32(wave->target->width - x, TILE_WIDTH),
-                             min_i32(wave->target->height - y, TILE_HEIGHT)};
+    place_tile(tile, column * TILE_WIDTH, (int32_t)row * TILE_HEIGHT);
     tile->samples = (size_t)wave->target->samples;
     tile->pipeline = NULL;
     forget_records(tile);
@@ -108,9 +153,7 @@ static void draw_tile(const Wave *wave, size_t index, void *scratch) {
             draw_bin(tile, &wave->chunks[i], row, column);
         }
     }
-    if (tile->pending.count) {
-        draw_pending(tile);
-    }
+    draw_pending(tile);
     finish_run(tile);
     if (wave->publish) {
         store_tile(tile);

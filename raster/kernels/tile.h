@@ -1,8 +1,8 @@
 // One thread's state while it draws a tile. Nothing else touches a tile's pixels, so there are no
 // locks, and they stay in cache from the clear to the store.
 //
-//   setup -> cover -> fragments -> shade -> blend
-//                 \-> owners ---/                    (a deferred run: see Pipeline)
+//   setup -> cover -> early depth -> shade -> blend
+//                                \-> owners -/         (a deferred run: see Pipeline)
 #ifndef RASTER_KERNELS_TILE_H
 #define RASTER_KERNELS_TILE_H
 
@@ -15,6 +15,7 @@ enum {
     TILE_BLOCKS = BLOCKS_ACROSS * BLOCKS_DOWN,
     MAX_SAMPLES = 4,
     FRAGMENTS_BEFORE_SHADING = 128,
+    PENDING_TRIANGLES = 128,
     RECORD_QUADS = 32768,
 };
 
@@ -40,10 +41,10 @@ typedef struct Fragment {
     uint16_t coverage[MAX_SAMPLES]; // a bit a lane
 } Fragment;
 
-// Triangles from the bins that wait for setup.
+// Triangles from the bins that wait for setup, while their vertices are fetched into the cache.
 typedef struct Pending {
-    const Quad *corners[3][LANES];
-    const Quad *flats[LANES];
+    const Quad *corners[3][PENDING_TRIANGLES];
+    const Quad *flats[PENDING_TRIANGLES];
     size_t count, varyings;
 } Pending;
 
@@ -51,7 +52,7 @@ typedef struct Pending {
 typedef struct Setup {
     // Edge functions, which are not negative inside. `start` is at the tile's centre pixel.
     Ints step_x[3], step_y[3], start[MAX_SAMPLES][3];
-    Box box;       // in blocks
+    Box box;       // in pixels
     Ints pipeline; // places in wave->pipelines
     uint32_t first_record, record_quads;
 } Setup;
@@ -66,12 +67,15 @@ typedef struct Tile {
 
     const Pipeline *pipeline; // of the fragments or owners that wait
     bool perspective;         // some record has a w that is not 1
+    bool minified;            // some triangle that waits may sample below level 0
     size_t record_end;
     size_t fragment_count;
     uint64_t owned_rows, owned_columns; // of blocks: a bit for each that may have owners
 
+    Floats centres_x[BLOCKS_ACROSS], centres_y[BLOCKS_DOWN]; // of the pixels, by block
     Pending pending;
-    Fragment fragments[FRAGMENTS_BEFORE_SHADING + TILE_BLOCKS + 1];
+    int32_t candidates[2 * TILE_BLOCKS + BLOCKS_ACROSS + MAX_LANES];
+    Fragment fragments[TILE_BLOCKS + 1];
     Fragment mixed_fragments[TILE_BLOCKS + 1];
     Ints owners[TILE_BLOCKS]; // each pixel's record; 0 between runs
     Quad records[RECORD_QUADS];
@@ -93,6 +97,9 @@ typedef struct Shaded {
 
 #define set_up_triangles KERNEL(set_up_triangles)
 #define cover_triangles KERNEL(cover_triangles)
+#define test_depth_early KERNEL(test_depth_early)
+#define flush_fragments KERNEL(flush_fragments)
+#define draw_fused KERNEL(draw_fused)
 #define finish_run KERNEL(finish_run)
 #define shade_batch KERNEL(shade_batch)
 #define blend_batch KERNEL(blend_batch)
@@ -101,11 +108,18 @@ typedef struct Shaded {
 #define resolve_block KERNEL(resolve_block)
 #define probe_fragments KERNEL(probe_fragments)
 
-// Writes the pending triangles' records. Returns a bit for each that may cover a sample here.
-uint32_t set_up_triangles(Tile *tile, Setup *setup);
+// Writes the records of a vector of pending triangles, from `first` on. Returns a bit for each that
+// may cover a sample here.
+uint32_t set_up_triangles(Tile *tile, size_t first, Setup *setup);
 
 // Finds the samples that these triangles, all of tile->pipeline, cover.
 void cover_triangles(Tile *tile, const Setup *setup, uint32_t lanes);
+
+// Drops the samples of tile->fragments that fail, or in a deferred run makes the others owners.
+void test_depth_early(Tile *tile);
+
+// Empties tile->fragments.
+void flush_fragments(Tile *tile);
 
 // Draws the fragments and owners that wait.
 void finish_run(Tile *tile);
@@ -114,6 +128,10 @@ void shade_batch(const Tile *tile, const Batch *batch, Shaded *shaded);
 
 // The cutoff, the late depth test, blending and the ID write.
 void blend_batch(Tile *tile, const Batch *batch, const Shaded *shaded);
+
+// Shading and blending at once, for a pipeline that is `fusable` on triangles that are not
+// minified.
+void draw_fused(Tile *tile, const Batch *batch);
 
 // Clears the tile or reads it from the target, and writes it there.
 void load_tile(Tile *tile);
@@ -130,16 +148,9 @@ typedef struct Offsets {
     Floats x, y;
 } Offsets;
 
-ALWAYS_INLINE Offsets first_block_centres(const Tile *tile) {
-    return (Offsets){to_floats(lane_x() + tile->area.x) + 0.5F,
-                     to_floats(lane_y() + tile->area.y) + 0.5F};
-}
-
-ALWAYS_INLINE Offsets block_offsets(Offsets first_block, uint32_t block, const Words *origin) {
-    const int32_t x = (int32_t)(block % BLOCKS_ACROSS * BLOCK_WIDTH);
-    const int32_t y = (int32_t)(block / BLOCKS_ACROSS * BLOCK_HEIGHT);
-    return (Offsets){first_block.x + (float)x - (Floats)origin->word[0],
-                     first_block.y + (float)y - (Floats)origin->word[1]};
+ALWAYS_INLINE Offsets block_offsets(const Tile *tile, uint32_t block, const Words *origin) {
+    return (Offsets){tile->centres_x[block % BLOCKS_ACROSS] - (Floats)origin->word[0],
+                     tile->centres_y[block / BLOCKS_ACROSS] - (Floats)origin->word[1]};
 }
 
 ALWAYS_INLINE Floats plane_change(const Words *plane, Offsets at) {
@@ -158,8 +169,23 @@ ALWAYS_INLINE Ints nearness_at(const Words *plane, Offsets at, size_t sample, si
 ALWAYS_INLINE Mask passes_depth(DepthTest test, Ints nearness, Ints stored) {
     const uint32_t sign = 1U << 31; // flipping it makes a signed comparison unsigned
     const Uints difference = (Uints)nearness - (Uints)max_i(stored, splat_i(0));
-    return (Mask)~less_i(splat_i((int32_t)(test.span ^ sign)),
-                         (Ints)(difference - (test.low ^ sign)));
+    return less_i((Ints)(difference - (test.low ^ sign)), splat_i((int32_t)(test.count ^ sign)));
+}
+
+// Tests one sample of a fragment, and returns the lanes of `covered` that pass.
+ALWAYS_INLINE Mask test_depth(const Tile *tile, const Fragment *fragment, size_t sample,
+                              size_t samples, Mask covered, DepthTest test, bool write) {
+    const Quad *record = &tile->records[fragment->record];
+    const Words origin = splat_quad(record + RECORD_ORIGIN);
+    const Words plane = splat_quad(record + RECORD_NEARNESS);
+    const Offsets at = block_offsets(tile, fragment->block, &origin);
+    const Ints fresh = nearness_at(&plane, at, sample, samples);
+    Ints *stored = &tile->nearness[fragment->block * samples + sample];
+    covered = both(covered, passes_depth(test, fresh, *stored));
+    if (write) {
+        store_masked(stored, covered, fresh);
+    }
+    return covered;
 }
 
 #endif

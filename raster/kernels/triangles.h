@@ -43,16 +43,20 @@ ALWAYS_INLINE Ints greatest_of(const Ints values[3]) {
     return max_i(max_i(values[0], values[1]), values[2]);
 }
 
+ALWAYS_INLINE Box box_within(Box box, rast_rect area) {
+    return (Box){
+        max_i(box.left, splat_i(area.x)), min_i(box.right, splat_i(area.x + area.width - 1)),
+        max_i(box.top, splat_i(area.y)), min_i(box.bottom, splat_i(area.y + area.height - 1))};
+}
+
 // The pixels of `area` that have a sample inside the triangles' bounding boxes.
 ALWAYS_INLINE Box sampled_box(const Corners *c, int32_t samples, rast_rect area) {
     const int32_t first = samples == 1 ? SUBPIXELS / 2 : SUBPIXELS / 8; // a pixel's first sample
     const int32_t up = first - 1; // its last lies as far from the other side
-    return (Box){
-        max_i((least_of(c->x) + up) >> SUBPIXEL_BITS, splat_i(area.x)),
-        min_i((greatest_of(c->x) - first) >> SUBPIXEL_BITS, splat_i(area.x + area.width - 1)),
-        max_i((least_of(c->y) + up) >> SUBPIXEL_BITS, splat_i(area.y)),
-        min_i((greatest_of(c->y) - first) >> SUBPIXEL_BITS, splat_i(area.y + area.height - 1)),
-    };
+    const Box box = {
+        (least_of(c->x) + up) >> SUBPIXEL_BITS, (greatest_of(c->x) - first) >> SUBPIXEL_BITS,
+        (least_of(c->y) + up) >> SUBPIXEL_BITS, (greatest_of(c->y) - first) >> SUBPIXEL_BITS};
+    return box_within(box, area);
 }
 
 // Negative where the box is empty.

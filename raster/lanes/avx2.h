@@ -23,12 +23,14 @@ ALWAYS_INLINE IntQuad group_of(Ints a, size_t group) {
                            : _mm256_castsi256_si128((Packed)a));
 }
 
+ALWAYS_INLINE Ints permute(Ints a, Ints index) {
+    return (Ints)_mm256_permutevar8x32_epi32((Packed)a, (Packed)index);
+}
+
 ALWAYS_INLINE Ints lookup(const void *table, Ints index) {
-    const Floats low =
-        _mm256_permutevar8x32_ps(_mm256_loadu_ps((const float *)table), (Packed)index);
-    const Floats high =
-        _mm256_permutevar8x32_ps(_mm256_loadu_ps((const float *)table + 8), (Packed)index);
-    return (Ints)_mm256_blendv_ps(low, high, (Floats)((Uints)index << 28));
+    const Ints low = permute((Ints)_mm256_loadu_si256(table), index);
+    const Ints high = permute((Ints)_mm256_loadu_si256((const Packed *)table + 1), index);
+    return (Ints)_mm256_blendv_ps((Floats)low, (Floats)high, (Floats)((Uints)index << 28));
 }
 
 #endif

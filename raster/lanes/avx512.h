@@ -22,6 +22,11 @@ ALWAYS_INLINE Mask equal_i(Ints a, Ints b) {
     return _mm512_cmpeq_epi32_mask((Packed)a, (Packed)b);
 }
 
+// Unlike &, this keeps the masks in their own registers.
+ALWAYS_INLINE Mask both(Mask a, Mask b) {
+    return _kand_mask16(a, b);
+}
+
 ALWAYS_INLINE uint32_t mask_bits(Mask mask) {
     return mask;
 }
@@ -55,8 +60,12 @@ ALWAYS_INLINE IntQuad group_of(Ints a, size_t group) {
     }
 }
 
+ALWAYS_INLINE Ints permute(Ints a, Ints index) {
+    return (Ints)_mm512_permutexvar_epi32((Packed)index, (Packed)a);
+}
+
 ALWAYS_INLINE Ints lookup(const void *table, Ints index) {
-    return (Ints)_mm512_permutexvar_epi32((Packed)index, _mm512_loadu_si512(table));
+    return permute((Ints)_mm512_loadu_si512(table), index);
 }
 
 #endif

@@ -15,10 +15,32 @@ ALWAYS_INLINE Ints clamp_i(Ints a, int32_t low, int32_t high) {
     return min_i(max_i(a, splat_i(low)), splat_i(high));
 }
 
+ALWAYS_INLINE Ints abs_i(Ints a) {
+    return max_i(a, -a);
+}
+
+ALWAYS_INLINE void store_ints(void *unaligned, Ints value) {
+    memcpy(unaligned, &value, sizeof value);
+}
+
 ALWAYS_INLINE Ints load_ints(const void *unaligned) {
     Ints value;
     memcpy(&value, unaligned, sizeof value);
     return value;
+}
+
+// The same eight bytes, over and over.
+ALWAYS_INLINE Ints splat_pair(const void *words) {
+    typedef int64_t Pairs __attribute__((vector_size(sizeof(Ints))));
+    int64_t pair;
+    memcpy(&pair, words, sizeof pair);
+    return (Ints)(pair + (Pairs){0});
+}
+
+#define LANE_NUMBER(i) (i)
+
+ALWAYS_INLINE Ints lane_numbers(void) {
+    return (Ints){EACH_LANE(LANE_NUMBER)};
 }
 
 // Each lane's place in its block.
@@ -47,18 +69,6 @@ ALWAYS_INLINE Floats difference_y(Floats a) {
     return SHUFFLE(a, a, LOWER_LANE) - SHUFFLE(a, a, UPPER_LANE);
 }
 
-// Shuffles that stay inside each group of four lanes, which is what the hardware does cheaply.
-// With a = 0 1 2 3 and b = 4 5 6 7, the result is as listed.
-#define PICK(i, p0, p1, p2, p3)                                                                    \
-    (((i) & ~3) + IN_A_OR_B(((p0) | (p1) << 4 | (p2) << 8 | (p3) << 12) >> (i) % 4 * 4 & 7))
-#define IN_A_OR_B(p) ((p) % 4 + (p) / 4 * LANES)
-#define ZIP_LOW(i) PICK(i, 0, 4, 1, 5)
-#define ZIP_HIGH(i) PICK(i, 2, 6, 3, 7)
-#define LOW_HALVES(i) PICK(i, 0, 1, 4, 5)
-#define HIGH_HALVES(i) PICK(i, 2, 3, 6, 7)
-#define EVEN_LANES(i) PICK(i, 0, 2, 4, 6)
-#define ODD_LANES(i) PICK(i, 1, 3, 5, 7)
-
 // Four vectors, one for each word of a Quad.
 typedef struct Words {
     Ints word[4];
@@ -66,12 +76,11 @@ typedef struct Words {
 
 // Transposes each group's 4x4 words.
 ALWAYS_INLINE Words transpose(Words in) {
-    const Ints a = SHUFFLE(in.word[0], in.word[1], ZIP_LOW);
-    const Ints b = SHUFFLE(in.word[0], in.word[1], ZIP_HIGH);
-    const Ints c = SHUFFLE(in.word[2], in.word[3], ZIP_LOW);
-    const Ints d = SHUFFLE(in.word[2], in.word[3], ZIP_HIGH);
-    return (Words){{SHUFFLE(a, c, LOW_HALVES), SHUFFLE(a, c, HIGH_HALVES),
-                    SHUFFLE(b, d, LOW_HALVES), SHUFFLE(b, d, HIGH_HALVES)}};
+    const Ints a = zip_low(in.word[0], in.word[1]);
+    const Ints b = zip_high(in.word[0], in.word[1]);
+    const Ints c = zip_low(in.word[2], in.word[3]);
+    const Ints d = zip_high(in.word[2], in.word[3]);
+    return (Words){{low_halves(a, c), high_halves(a, c), low_halves(b, d), high_halves(b, d)}};
 }
 
 // The 16 bytes at base + offsets[lane] * scale, for lane `member` of each group. Plain loads like
@@ -114,6 +123,19 @@ ALWAYS_INLINE void scatter_quads(Quad *first, size_t stride, Words words) {
     UNROLLED for (size_t lane = 0; lane < LANES; lane++) {
         first[lane * stride] = (Quad)group_of(members.word[lane % 4], lane / 4);
     }
+}
+
+// Packs the lanes whose bit is set into consecutive Quads, and returns how many there are. One
+// more may be overwritten, since a branch for each lane would be a coin toss.
+ALWAYS_INLINE size_t append_quads(void *quads, Words words, uint32_t bits) {
+
+    const Words members = transpose(words);
+    size_t count = 0;
+    UNROLLED for (size_t lane = 0; lane < LANES; lane++) {
+        ((IntQuad *)quads)[count] = group_of(members.word[lane % 4], lane / 4);
+        count += bits >> lane & 1;
+    }
+    return count;
 }
 
 // Every lane gets the same Quad.

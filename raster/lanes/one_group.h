@@ -18,6 +18,10 @@ ALWAYS_INLINE Ints lookup(const void *table, Ints index) {
     return (Ints){words[index[0]], words[index[1]], words[index[2]], words[index[3]]};
 }
 
+ALWAYS_INLINE Ints permute(Ints a, Ints index) {
+    return lookup(&a, index);
+}
+
 ALWAYS_INLINE Ints min_i(Ints a, Ints b) {
     return select_i(a < b, a, b);
 }

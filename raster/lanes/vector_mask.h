@@ -16,6 +16,10 @@ ALWAYS_INLINE Mask equal_i(Ints a, Ints b) {
     return a == b;
 }
 
+ALWAYS_INLINE Mask both(Mask a, Mask b) {
+    return a & b;
+}
+
 #define LANE_BIT(i) (1 << (i))
 
 ALWAYS_INLINE Mask mask_from_bits(uint32_t bits) {

@@ -43,6 +43,31 @@ ALWAYS_INLINE Ints narrow(Shorts low, Shorts high) {
     return (Ints)X86(packus_epi16)((Packed)low, (Packed)high);
 }
 
+// Spelled out, since gcc turns the same shuffles into slower general ones on AVX-512.
+ALWAYS_INLINE Ints zip_low(Ints a, Ints b) {
+    return (Ints)X86(unpacklo_epi32)((Packed)a, (Packed)b);
+}
+
+ALWAYS_INLINE Ints zip_high(Ints a, Ints b) {
+    return (Ints)X86(unpackhi_epi32)((Packed)a, (Packed)b);
+}
+
+ALWAYS_INLINE Ints low_halves(Ints a, Ints b) {
+    return (Ints)X86(unpacklo_epi64)((Packed)a, (Packed)b);
+}
+
+ALWAYS_INLINE Ints high_halves(Ints a, Ints b) {
+    return (Ints)X86(unpackhi_epi64)((Packed)a, (Packed)b);
+}
+
+ALWAYS_INLINE Ints even_lanes(Ints a, Ints b) {
+    return (Ints)X86(shuffle_ps)((Floats)a, (Floats)b, _MM_SHUFFLE(2, 0, 2, 0));
+}
+
+ALWAYS_INLINE Ints odd_lanes(Ints a, Ints b) {
+    return (Ints)X86(shuffle_ps)((Floats)a, (Floats)b, _MM_SHUFFLE(3, 1, 3, 1));
+}
+
 #if LANES > 4 // SSE2 lacks these
 
 ALWAYS_INLINE Ints min_i(Ints a, Ints b) {
