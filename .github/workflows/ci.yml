@@ -21,7 +21,9 @@ jobs:
         if: failure()
         with:
           name: reports
-          path: build/reports
+          path: |
+            build/reports
+            build/parity
 
   # Other compilers and a real Arm processor, held to the same goldens.
   test:

@@ -69,7 +69,7 @@ function buildCase(entry) {
     showPicturesWhenNear(find(".place"), entry);
   }
   card.classList.toggle("bare", !entry.pictures && !entry.command && !changes.length);
-  card.open = entry.outcome !== "passed";
+  card.open = entry.outcome !== "passed" || run.cases.length === 1;
   return card;
 }
 
@@ -83,7 +83,7 @@ function buildHeader() {
   }
   run.causes.forEach(({ color, name, meaning }, i) => {
     const total = run.cases.reduce((sum, entry) => sum + (entry.cause_counts?.[i] ?? 0), 0);
-    byId("causes").append(legendItem(color, `${name}: ${total} px. ${meaning ?? ""}`));
+    byId("causes").append(legendItem(color, `${name} (${total} px): ${meaning ?? ""}`));
   });
   run.notes.forEach((note) => byId("notes").append(element("li", "", note)));
 }
