@@ -27,7 +27,7 @@ static const struct {
 
 // Its place in the scene's "draws", where one item may make many draw calls.
 static size_t scene_draw(const Story *story, const rast_fragment *fragment) {
-    return story->stage->scene->main.draws.items[fragment->draw].item;
+    return pass_item_of_call(&story->stage->scene->main, fragment->draw);
 }
 
 static const uint8_t *final_color(const Story *story) {

@@ -1,8 +1,15 @@
 #include "common/mesh/built.h"
 
-#include "common/base/error.h"
-
 #include <stdlib.h>
+
+const CubeFace CUBE_FACES[RAST_FACE_COUNT] = {
+    {{{1, 1, 1}, {1, 0, 1}, {1, 0, 0}, {1, 1, 0}}, {1, 0, 0}},
+    {{{0, 1, 0}, {0, 0, 0}, {0, 0, 1}, {0, 1, 1}}, {-1, 0, 0}},
+    {{{0, 1, 0}, {0, 1, 1}, {1, 1, 1}, {1, 1, 0}}, {0, 1, 0}},
+    {{{0, 0, 1}, {0, 0, 0}, {1, 0, 0}, {1, 0, 1}}, {0, -1, 0}},
+    {{{0, 1, 1}, {0, 0, 1}, {1, 0, 1}, {1, 1, 1}}, {0, 0, 1}},
+    {{{1, 1, 0}, {1, 0, 0}, {0, 0, 0}, {0, 1, 0}}, {0, 0, -1}},
+};
 
 // Every array is made of four-byte words, so they pack with no padding.
 static void *take_words(uint32_t **next, size_t count) {

@@ -2,6 +2,8 @@
 #ifndef COMMON_MESH_BUILT_H
 #define COMMON_MESH_BUILT_H
 
+#include "common/base/error.h"
+
 #include <rastrum/shapes.h>
 
 // The optional arrays, as a set of flags.
@@ -17,6 +19,9 @@ typedef struct Built {
     int32_t *ids, *slots;
     float *colors, *tilings; // four floats a colour
 } Built;
+
+// For a builder, whose failure is NULL.
+#define no_geometry(error, ...) (error_set(error, RAST_ERROR_INPUT, __VA_ARGS__), NULL)
 
 // With room for that many vertices and indices. Refuses more than a mesh can hold.
 Built *built_create(size_t vertices, size_t indices, BuiltArrays arrays, rast_error *error);
@@ -52,5 +57,13 @@ static inline void built_add_quad(Built *built, uint32_t a, uint32_t b, uint32_t
 
 // The UVs of a quad's corners: counter-clockwise in the picture, from the top left.
 static const rast_vec2 QUAD_CORNERS[4] = {{0, 0}, {0, 1}, {1, 1}, {1, 0}};
+
+// The corners of each face of the unit cube, with y pointing up, in the order of QUAD_CORNERS.
+typedef struct CubeFace {
+    rast_vec3 corners[4];
+    rast_vec3 normal;
+} CubeFace;
+
+extern const CubeFace CUBE_FACES[RAST_FACE_COUNT];
 
 #endif

@@ -1,5 +1,4 @@
-// The rect, circle and ring. Like all upright geometry, they are built with y pointing down.
-#include "common/base/error.h"
+// The rect, ring, sphere and box. Like all upright geometry, they are built with y pointing down.
 #include "common/base/float_mode.h"
 #include "common/draw/maths.h"
 #include "common/mesh/built.h"
@@ -61,10 +60,8 @@ IN_DEFAULT_FLOAT_MODE void add_ring(Built *built, float radius, float inner, uin
 rast_geometry *rast_build_ring(float radius, float inner_radius, int32_t segments,
                                rast_error *error) {
     if (!(inner_radius >= 0 && inner_radius <= radius)) {
-        error_set(error, RAST_ERROR_INPUT,
-                  radius >= 0 ? "inner_radius must be from 0 to the radius"
-                              : "the radius must be 0 or more");
-        return NULL;
+        return no_geometry(error, radius >= 0 ? "inner_radius must be from 0 to the radius"
+                                              : "the radius must be 0 or more");
     }
     const uint32_t count = segment_count(segments, error);
     Built *built = count ? built_create((size_t)count * 2, (size_t)count * 6, 0, error) : NULL;
@@ -79,4 +76,70 @@ rast_geometry *rast_build_ring(float radius, float inner_radius, int32_t segment
 
 rast_geometry *rast_build_circle(float radius, int32_t segments, rast_error *error) {
     return rast_build_ring(radius, 0, segments, error);
+}
+
+// A grid of rings + 1 rows, each with its first vertex twice, since its UV differs at the seam.
+IN_DEFAULT_FLOAT_MODE void add_sphere(Built *built, float radius, uint32_t segments,
+                                      uint32_t rings) {
+    for (uint32_t row = 0; row <= rings; row++) {
+        const SinCos down = sin_cos_degrees(180.0 * row / rings);
+        for (uint32_t column = 0; column <= segments; column++) {
+            const SinCos around = sin_cos_degrees(360.0 * (column % segments) / segments);
+            const rast_vec3 normal = {(float)(-down.sin * around.sin), (float)-down.cos,
+                                      (float)(-down.sin * around.cos)};
+            built_add_vertex(
+                built, (rast_vec3){radius * normal.x, radius * normal.y, radius * normal.z},
+                (rast_vec2){(float)column / (float)segments, (float)row / (float)rings}, normal);
+        }
+    }
+    for (uint32_t row = 0; row < rings; row++) {
+        for (uint32_t column = 0; column < segments; column++) {
+            const uint32_t top = row * (segments + 1) + column, bottom = top + segments + 1;
+            if (row < rings - 1) {
+                built_add_triangle(built, top, bottom, bottom + 1);
+            }
+            if (row > 0) {
+                built_add_triangle(built, top, bottom + 1, top + 1);
+            }
+        }
+    }
+}
+
+rast_geometry *rast_build_sphere(float radius, int32_t segments, rast_error *error) {
+    if (!(radius >= 0)) {
+        return no_geometry(error, "the radius must be 0 or more");
+    }
+    const uint32_t count = segment_count(segments, error), rings = (count + 1) / 2;
+    const size_t vertices = (size_t)(count + 1) * (rings + 1);
+    Built *built = count ? built_create(vertices, vertices * 6, 0, error) : NULL;
+    if (!built) {
+        return NULL;
+    }
+    const FloatMode callers = float_mode_enter();
+    add_sphere(built, radius, count, rings);
+    float_mode_leave(callers);
+    return &built->geometry;
+}
+
+// Halving is exact, so the float mode does not matter.
+rast_geometry *rast_build_box(rast_vec3 size, const int32_t *cells, rast_error *error) {
+    Built *built = built_create(24, 36, cells ? BUILT_SLOTS : 0, error);
+    if (!built) {
+        return NULL;
+    }
+    for (uint32_t face = 0; face < RAST_FACE_COUNT; face++) {
+        const rast_vec3 normal = CUBE_FACES[face].normal;
+        for (size_t i = 0; i < 4; i++) {
+            const rast_vec3 corner = CUBE_FACES[face].corners[i];
+            const rast_vec3 position = {(corner.x - 0.5F) * size.x, (0.5F - corner.y) * size.y,
+                                        (corner.z - 0.5F) * size.z};
+            const uint32_t vertex = built_add_vertex(built, position, QUAD_CORNERS[i],
+                                                     (rast_vec3){normal.x, -normal.y, normal.z});
+            if (cells) {
+                built->slots[vertex] = cells[face];
+            }
+        }
+        built_add_quad(built, 4 * face, 4 * face + 1, 4 * face + 2, 4 * face + 3);
+    }
+    return &built->geometry;
 }

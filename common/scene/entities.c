@@ -4,12 +4,16 @@
 #include <stdlib.h>
 #include <string.h>
 
-bool entities_add(Reader *reader, const char *name, int32_t id, bool from_name) {
-    if (id == RAST_NO_ID) {
+bool entities_add(Reader *reader, const char *name, rast_entity *id) {
+    const bool from_name = !id->set;
+    if (from_name) {
+        *id = rast_id_from_name(name);
+    }
+    if (id->value == RAST_NO_ID) {
         return true;
     }
     const char *kept = reader_keep(reader, name, strlen(name) + 1);
-    const Naming naming = {{id, kept}, reader->namings.count, from_name};
+    const Naming naming = {{id->value, kept}, reader->namings.count, from_name};
     return kept && (list_push(&reader->namings, naming) || fail_memory(reader->error));
 }
 

@@ -2,8 +2,6 @@
 #include "common/scene/reader.h"
 #include "common/scene/words.h"
 
-#include <rastrum/shapes.h>
-
 enum { MAX_NESTING = 64 };
 
 // What a draw hands down to its children.
@@ -20,7 +18,7 @@ typedef struct DrawKeys {
     rast_draw_desc desc;
     const SceneMesh *mesh;
     const char *name;
-    Field texture, textures, range, position, rotation, scale, matrix, children;
+    Field texture, textures, cell, range, position, rotation, scale, matrix, children;
 } DrawKeys;
 
 KEYWORD_READER(read_cull, CULL_WORDS)
@@ -41,12 +39,6 @@ static bool read_scissor(const Field *field, void *value) {
     return *kept != NULL;
 }
 
-static bool read_cutoff(const Field *field, void *value) {
-    const rast_number *cutoff = value;
-    return read_number(field, value) && ((cutoff->value >= 0 && cutoff->value <= 1) ||
-                                         field_expected(field, "a number from 0 to 1"));
-}
-
 static bool read_keys(const Field *field, DrawKeys *draw) {
     rast_draw_desc *desc = &draw->desc;
     rast_state *state = &desc->state;
@@ -65,9 +57,10 @@ static bool read_keys(const Field *field, DrawKeys *draw) {
         {"uv_scroll", read_pair, &desc->uv.scroll},
         {"matrix", read_later, &draw->matrix},
         {"textures", read_later, &draw->textures},
+        {"cell", read_later, &draw->cell},
         {"range", read_later, &draw->range},
         {"write_id", read_switch, &state->write_id},
-        {"alpha_cutoff", read_cutoff, &state->alpha_cutoff},
+        {"alpha_cutoff", read_share, &state->alpha_cutoff},
         {"cull", read_cull, &state->cull},
         {"front", read_winding, &state->front},
         {"depth", read_depth, &state->depth},
@@ -87,15 +80,6 @@ static bool read_rotation(const Field *field, rast_vec3 *degrees) {
     return json_is_number(field->json)
                ? read_float(field, &degrees->z)
                : read_tuple(field, "a number or [x, y, z]", 3, 3, read_float, degrees);
-}
-
-static bool read_scale(const Field *field, rast_vec3 *scale) {
-    if (!json_is_number(field->json)) {
-        return read_tuple(field, "a number, [x, y] or [x, y, z]", 2, 3, read_any_float, scale);
-    }
-    const bool ok = read_float(field, &scale->x);
-    scale->y = scale->z = scale->x;
-    return ok;
 }
 
 static bool read_placement(const DrawKeys *draw, rast_mat4 *model) {
@@ -136,14 +120,13 @@ static void settle_tint(rast_color *tint, const rast_color *outer) {
 }
 
 static bool settle_id(Reader *reader, DrawKeys *draw, const Parent *parent) {
-    const bool given = draw->desc.id.set;
-    if (!given) {
-        draw->desc.id = draw->name ? rast_id_from_name(draw->name) : parent->id;
+    if (draw->name) {
+        return entities_add(reader, draw->name, &draw->desc.id);
     }
-    return !draw->name || entities_add(reader, draw->name, draw->desc.id.value, !given);
+    draw->desc.id = draw->desc.id.set ? draw->desc.id : parent->id;
+    return true;
 }
 
-// Also gives the first texture, whose size a draw with no mesh takes.
 static bool read_slots(const Field *field, rast_draw_desc *desc, SceneTexture **first) {
     const rast_texture *slots[RAST_MAX_SLOTS];
     desc->texture_count = json_array_size(field->json);
@@ -165,7 +148,7 @@ static bool read_slots(const Field *field, rast_draw_desc *desc, SceneTexture **
 static rast_mesh *rect_for(Reader *reader, SceneTexture *texture) {
     if (!texture->rect) {
         const rast_vec2 size = texture == &reader->white ? (rast_vec2){1, 1} : texture->size;
-        rast_geometry *rect = rast_build_rect(size, (rast_vec2){0.5f, 0.5f}, reader->error);
+        rast_geometry *rect = rast_build_rect(size, (rast_vec2){0.5F, 0.5F}, reader->error);
         texture->rect = rect ? reader_make_mesh(reader, rect) : NULL;
         rast_geometry_free(rect);
     }
@@ -186,24 +169,40 @@ static bool read_range(const Field *field, size_t length, const rast_range **kep
     return *kept != NULL;
 }
 
+// Also gives the texture whose size a draw with no mesh takes.
+static bool settle_textures(const DrawKeys *keys, SceneDraw *draw, SceneTexture **texture) {
+    if (!field_exclude(&keys->texture, &keys->textures) ||
+        (keys->texture.json && !read_texture_name(&keys->texture, (void *)texture))) {
+        return false;
+    }
+    draw->desc.texture = (*texture)->texture;
+    return (!keys->cell.json || read_draw_cell(&keys->cell, texture, draw)) &&
+           (!keys->textures.json || read_slots(&keys->textures, &draw->desc, texture));
+}
+
+static bool refuse_beside_sheet(const Field *field) {
+    return !field->json || field_fail(field, "it does not go with a mesh that has a \"sheet\"");
+}
+
+static bool settle_mesh(Reader *reader, const DrawKeys *keys, SceneDraw *draw,
+                        SceneTexture *texture) {
+    const SceneMesh mesh =
+        keys->mesh ? *keys->mesh : (SceneMesh){.mesh = rect_for(reader, texture), .length = 6};
+    draw->desc.mesh = mesh.mesh;
+    draw->sheet_mesh = mesh.sheet_mesh;
+    if (mesh.sheet_mesh) {
+        return refuse_beside_sheet(&keys->texture) && refuse_beside_sheet(&keys->textures) &&
+               refuse_beside_sheet(&keys->range);
+    }
+    return mesh.mesh &&
+           (!keys->range.json || read_range(&keys->range, mesh.length, &draw->desc.range));
+}
+
 static bool add_draw(Reader *reader, const DrawKeys *keys, size_t item) {
     SceneDraw draw = {.desc = keys->desc, .item = item};
     SceneTexture *texture = &reader->white;
-    if (!field_exclude(&keys->texture, &keys->textures) ||
-        (keys->texture.json && !read_texture_name(&keys->texture, (void *)&texture))) {
-        return false;
-    }
-    draw.desc.texture = texture->texture;
-    if (keys->textures.json && !read_slots(&keys->textures, &draw.desc, &texture)) {
-        return false;
-    }
-    const SceneMesh mesh = keys->mesh ? *keys->mesh : (SceneMesh){rect_for(reader, texture), 6};
-    draw.desc.mesh = mesh.mesh;
-    if (!mesh.mesh ||
-        (keys->range.json && !read_range(&keys->range, mesh.length, &draw.desc.range))) {
-        return false;
-    }
-    return list_push(&reader->pass->draws, draw) || fail_memory(reader->error);
+    return settle_textures(keys, &draw, &texture) && settle_mesh(reader, keys, &draw, texture) &&
+           (list_push(&reader->pass->draws, draw) || fail_memory(reader->error));
 }
 
 static bool read_draw(const Field *field, void *value) {

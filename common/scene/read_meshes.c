@@ -6,6 +6,50 @@
 KEYWORD_READER(read_topology, "triangles", "triangle_strip", "triangle_fan", "lines", "line_strip",
                "line_loop", "points")
 
+KEYWORD_READER(read_normals_kind, "smooth", "flat")
+
+static void destroy_sheet_mesh(void *mesh) {
+    rast_sheet_mesh_destroy(mesh);
+}
+
+static bool make_mesh(SceneMesh *mesh, const rast_geometry *geometry, const Field *field) {
+    Reader *reader = field->reader;
+    const Field sheet_name = field_member(field, "sheet");
+    if (!sheet_name.json) {
+        mesh->length = geometry->indices ? geometry->index_count : geometry->vertex_count;
+        mesh->mesh = reader_make_mesh(reader, geometry);
+        return mesh->mesh || field_blame(field);
+    }
+    const rast_sheet *sheet;
+    if (!read_sheet_name(&sheet_name, (void *)&sheet)) {
+        return false;
+    }
+    mesh->sheet_mesh = rast_sheet_mesh_create(sheet, geometry, reader->error);
+    return reader_own(reader, mesh->sheet_mesh, destroy_sheet_mesh) || field_blame(field);
+}
+
+// Applies the keys that arrays and shapes share: "normals" as a word, and "sheet".
+static bool mesh_from_geometry(SceneMesh *mesh, const rast_geometry *geometry, const Field *field) {
+    const Field normals = field_member(field, "normals");
+    if (!normals.json || (json_is_array(normals.json) && !field_member(field, "shape").json)) {
+        return make_mesh(mesh, geometry, field);
+    }
+    rast_normals kind = RAST_NORMALS_SMOOTH;
+    if (!read_normals_kind(&normals, &kind)) {
+        return false;
+    }
+    rast_geometry *built = rast_build_normals(geometry, kind, field->reader->error);
+    const bool ok = built ? make_mesh(mesh, built, field) : field_blame(&normals);
+    rast_geometry_free(built);
+    return ok;
+}
+
+bool mesh_from_built(SceneMesh *mesh, rast_geometry *built, const Field *field) {
+    const bool ok = built ? mesh_from_geometry(mesh, built, field) : field_blame(field);
+    rast_geometry_free(built);
+    return ok;
+}
+
 static bool read_vertex_color(const Field *field, void *value) {
     rast_color color;
     const bool ok = read_color(field, &color);
@@ -60,6 +104,7 @@ static bool read_arrays(const Field *field, SceneMesh *mesh) {
         {"indices", read_later, &indices},
         {"topology", read_topology, &geometry.topology},
         {"upright", read_bool, &geometry.upright},
+        {"sheet", read_nothing, NULL},
         {"shape", read_nothing, NULL},
         {0},
     };
@@ -68,7 +113,8 @@ static bool read_arrays(const Field *field, SceneMesh *mesh) {
         !read_attribute(field, "positions", read_point, 3, &geometry.positions) ||
         !read_attribute(field, "uvs", read_vec2, 2, &geometry.uvs) ||
         !read_attribute(field, "colors", read_vertex_color, 4, &geometry.colors) ||
-        !read_attribute(field, "normals", read_vec3, 3, &geometry.normals) ||
+        (json_is_array(field_member(field, "normals").json) &&
+         !read_attribute(field, "normals", read_vec3, 3, &geometry.normals)) ||
         !read_attribute(field, "ids", read_int, 1, &geometry.ids) ||
         !read_attribute(field, "slots", read_int, 1, &geometry.slots) ||
         !read_attribute(field, "tilings", read_any_float, 1, &geometry.tilings) ||
@@ -76,12 +122,6 @@ static bool read_arrays(const Field *field, SceneMesh *mesh) {
         return false;
     }
     return mesh_from_geometry(mesh, &geometry, field);
-}
-
-bool mesh_from_geometry(SceneMesh *mesh, const rast_geometry *geometry, const Field *field) {
-    mesh->length = geometry->indices ? geometry->index_count : geometry->vertex_count;
-    mesh->mesh = reader_make_mesh(field->reader, geometry);
-    return mesh->mesh || field_blame(field);
 }
 
 static bool read_mesh(const Field *field, void *names) {

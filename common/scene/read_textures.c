@@ -11,7 +11,8 @@ typedef struct TextureEntry {
     Field field;
     const char *path;
     rast_texture_desc desc;
-    SceneTexture texture;
+    rast_grid grid;
+    SceneTexture texture, one_cell;
 } TextureEntry;
 
 typedef struct TextureEntries {
@@ -33,7 +34,7 @@ static bool read_wraps(const Field *field, void *value) {
     return ok;
 }
 
-static bool read_region(const Field *field, void *value) {
+bool read_region(const Field *field, void *value) {
     const rast_rect *region = value;
     return read_rect(field, value) &&
            ((region->width > 0 && region->height > 0) || field_fail(field, "the region is empty"));
@@ -62,6 +63,7 @@ static bool read_entry(const Field *field, void *value) {
     const Key keys[] = {
         {"file", read_path, (void *)&entry->path},
         {"region", read_region, &entry->desc.region},
+        {"grid", read_grid, &entry->grid},
         SAMPLING_KEYS(&entry->desc),
         {0},
     };
@@ -74,13 +76,26 @@ static int compare_paths(const void *left, const void *right) {
     return order ? order : (a->field.index > b->field.index) - (a->field.index < b->field.index);
 }
 
+static void destroy_sheet(void *sheet) {
+    rast_sheet_destroy(sheet);
+}
+
+static bool make_sheet(Reader *reader, TextureEntry *entry) {
+    rast_sheet *sheet = rast_sheet_create(reader->ctx, &entry->desc, &entry->grid, reader->error);
+    entry->texture.sheet = sheet;
+    entry->texture.one_cell = &entry->one_cell;
+    entry->one_cell.size =
+        (rast_vec2){(float)entry->grid.cell_width, (float)entry->grid.cell_height};
+    return reader_own(reader, sheet, destroy_sheet);
+}
+
 static bool make_texture(TextureEntry *entry, const rast_image *image) {
     Reader *reader = entry->field.reader;
     entry->desc.width = image->width;
     entry->desc.height = image->height;
     entry->desc.pixels = image->pixels;
     entry->texture.texture = reader_make_texture(reader, &entry->desc);
-    if (!entry->texture.texture) {
+    if (!entry->texture.texture || (entry->grid.cell_width && !make_sheet(reader, entry))) {
         return field_blame(&entry->field);
     }
     entry->texture.size = rast_texture_size(entry->texture.texture);

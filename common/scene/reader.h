@@ -5,6 +5,8 @@
 
 #include "common/scene/scene.h"
 
+#include <rastrum/shapes.h>
+
 // The things of one kind that a scene defines by name. Zeroed, it is empty.
 typedef struct Names {
     json_t *indices; // into `items`, by name
@@ -13,14 +15,17 @@ typedef struct Names {
 
 typedef struct SceneTexture {
     rast_texture *texture;
-    rast_vec2 size;  // in texels; for a pass, at the scene's own size
-    rast_mesh *rect; // of that size, for draws that name no mesh; made when first needed
-    bool undrawn;    // it belongs to a pass that has not been read yet
+    rast_vec2 size;          // in texels; for a pass, at the scene's own size
+    rast_mesh *rect;         // of that size, for draws that name no mesh; made when first needed
+    bool undrawn;            // it belongs to a pass that has not been read yet
+    const rast_sheet *sheet; // if it has a grid
+    struct SceneTexture *one_cell; // then, a cell's size and rect
 } SceneTexture;
 
 typedef struct SceneMesh {
     rast_mesh *mesh;
-    size_t length; // what a draw's range counts: the indices, or else the vertices
+    size_t length;               // what a draw's range counts: the indices, or else the vertices
+    rast_sheet_mesh *sheet_mesh; // in place of those, for a mesh with a "sheet"
 } SceneMesh;
 
 // A name that a draw gives to an ID.
@@ -70,8 +75,9 @@ bool names_add(Names *names, const char *name, void *item, const Field *definiti
 void *names_find(const Names *names, const Field *name, const char *kind);
 void names_free(Names *names);
 
-// entities.c. `name` is copied. Settling sorts the scene's entities and finds collisions.
-bool entities_add(Reader *reader, const char *name, int32_t id, bool from_name);
+// entities.c. Adding copies `name`, and makes an ID from it if none is set. Settling sorts the
+// scene's entities and finds collisions.
+bool entities_add(Reader *reader, const char *name, rast_entity *id);
 bool entities_settle(Reader *reader);
 
 // read_camera.c
@@ -79,16 +85,27 @@ FieldReader read_camera; // rast_camera
 
 // read_textures.c
 bool read_textures(const Field *textures);
+FieldReader read_region;       // rast_rect, not empty
 FieldReader read_sampling;     // rast_texture_desc: the keys of a texture but for its source
 FieldReader read_texture_name; // SceneTexture *
 
 // read_meshes.c
 bool read_meshes(const Field *meshes);
 FieldReader read_mesh_name; // const SceneMesh *
-bool mesh_from_geometry(SceneMesh *mesh, const rast_geometry *geometry, const Field *field);
+// Takes what a builder returned, which may be NULL, for the mesh that `field` defines.
+bool mesh_from_built(SceneMesh *mesh, rast_geometry *built, const Field *field);
 
-// read_shapes.c: a mesh with a "shape" key.
-bool read_shape(const Field *field, SceneMesh *mesh);
+// read_shapes.c, read_tilemap.c and read_voxels.c: a mesh with a "shape" key.
+typedef bool ShapeReader(const Field *field, SceneMesh *mesh);
+ShapeReader read_shape, read_tilemap, read_voxels;
+
+// read_cells.c. With no sheet, a cell is one of a draw's slots.
+FieldReader read_grid;       // rast_grid
+FieldReader read_sheet_name; // const rast_sheet *
+bool read_cell(const Field *field, const rast_sheet *sheet, int32_t *cell);
+bool read_face_cells(const Field *field, const rast_sheet *sheet, int32_t cells[RAST_FACE_COUNT]);
+// Narrows the draw, and `texture`, from the whole sheet to a cell.
+bool read_draw_cell(const Field *field, SceneTexture **texture, SceneDraw *draw);
 
 // read_blend.c
 FieldReader read_blend; // rast_state

@@ -3,6 +3,7 @@
 
 #include "common/base/basics.h"
 #include "common/base/float_mode.h"
+#include "common/mesh/sheet.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -53,6 +54,17 @@ const char *rast_scene_entity_name(const rast_scene *scene, int32_t id) {
     return entity ? entity->name : NULL;
 }
 
+size_t pass_item_of_call(const ScenePass *pass, size_t call) {
+    for (size_t i = 0, calls = 0; i < pass->draws.count; i++) {
+        const SceneDraw *draw = &pass->draws.items[i];
+        calls += draw->sheet_mesh ? draw->sheet_mesh->part_count : 1;
+        if (call < calls) {
+            return draw->item;
+        }
+    }
+    return 0;
+}
+
 // Edges are scaled one by one, so scissors that touch still touch.
 static int32_t scale_edge(int64_t edge, int32_t from, int32_t to) {
     const int64_t inside = edge < 0 ? 0 : (edge > from ? from : edge);
@@ -73,6 +85,19 @@ static float scale_stroke(float pixels, Extent from, Extent to) {
     return fmaxf((pixels > 0 ? pixels : 1) * scale, 1);
 }
 
+static bool submit(rast_context *ctx, const SceneDraw *draw, const Shot *shot) {
+    if (draw->sheet_mesh) {
+        return rast_draw_sheet_mesh(ctx, draw->sheet_mesh, &draw->desc);
+    }
+    if (!draw->animation) {
+        return rast_draw(ctx, &draw->desc);
+    }
+    rast_draw_desc desc = draw->desc;
+    desc.texture = rast_sheet_cell(draw->animation->sheet,
+                                   rast_animation_cell(&draw->animation->frames, shot->time));
+    return rast_draw(ctx, &desc);
+}
+
 static bool submit_resized(rast_context *ctx, const SceneDraw *draw, const Shot *shot) {
     SceneDraw resized = *draw;
     rast_state *state = &resized.desc.state;
@@ -85,7 +110,7 @@ static bool submit_resized(rast_context *ctx, const SceneDraw *draw, const Shot 
         state->line_width = scale_stroke(state->line_width, shot->pass->size, shot->size);
         state->point_size = scale_stroke(state->point_size, shot->pass->size, shot->size);
     }
-    return rast_draw(ctx, &resized.desc);
+    return submit(ctx, &resized, shot);
 }
 
 static bool draw_pass(rast_context *ctx, rast_target *target, const Shot *shot, rast_error *error) {
@@ -97,7 +122,7 @@ static bool draw_pass(rast_context *ctx, rast_target *target, const Shot *shot, 
     const bool begun = rast_begin(ctx, target, &desc);
     for (size_t i = 0; begun && !refused && i < pass->draws.count; i++) {
         const SceneDraw *draw = &pass->draws.items[i];
-        if (!(resized ? submit_resized(ctx, draw, shot) : rast_draw(ctx, &draw->desc))) {
+        if (!(resized ? submit_resized(ctx, draw, shot) : submit(ctx, draw, shot))) {
             refused = draw;
         }
     }

@@ -8,10 +8,18 @@
 
 #include <rastrum/rastrum.h>
 #include <rastrum/scene.h>
+#include <rastrum/sheet.h>
+
+typedef struct SceneAnimation {
+    const rast_sheet *sheet;
+    rast_animation frames;
+} SceneAnimation;
 
 typedef struct SceneDraw {
     rast_draw_desc desc; // what it points to is in the scene's arena
     size_t item;         // its place in the pass's "draws", or that of its outermost parent
+    const rast_sheet_mesh *sheet_mesh; // or NULL; in place of the mesh and texture
+    const SceneAnimation *animation;   // or NULL; chooses the texture
 } SceneDraw;
 
 typedef struct ScenePass {
@@ -45,6 +53,10 @@ struct rast_scene {
     LIST(Owned) owned;
     Arena arena;
 };
+
+// The `item` of the draw that makes the pass's draw call number `call`. A sheet's mesh makes
+// several.
+size_t pass_item_of_call(const ScenePass *pass, size_t call);
 
 // A pixel camera that gives no size of its own shows what it would on a target of `size`.
 static inline rast_camera camera_for_size(rast_camera camera, Extent size) {

@@ -58,6 +58,12 @@ bool read_number(const Field *field, void *value) {
     return read_float(field, &number->value);
 }
 
+bool read_share(const Field *field, void *value) {
+    const rast_number *share = value;
+    return read_number(field, value) && ((share->value >= 0 && share->value <= 1) ||
+                                         field_expected(field, "a number from 0 to 1"));
+}
+
 bool read_int_between(const Field *field, int32_t low, int32_t high, int32_t *value) {
     const double number = json_number_value(field->json);
     if (!json_is_number(field->json) || number < low || number > high ||
@@ -120,6 +126,16 @@ bool read_point(const Field *field, void *value) {
     return read_tuple(field, "[x, y] or [x, y, z]", 2, 3, read_any_float, value);
 }
 
+bool read_scale(const Field *field, void *value) {
+    rast_vec3 *scale = value;
+    if (!json_is_number(field->json)) {
+        return read_tuple(field, "a number, [x, y] or [x, y, z]", 2, 3, read_any_float, scale);
+    }
+    const bool ok = read_float(field, &scale->x);
+    scale->y = scale->z = scale->x;
+    return ok;
+}
+
 bool read_matrix(const Field *field, void *value) {
     return read_tuple(field, "16 numbers, column by column", 16, 16, read_any_float, value);
 }
@@ -131,7 +147,7 @@ bool read_rect(const Field *field, void *value) {
             field_fail(field, "the width and height cannot be negative"));
 }
 
-static bool read_side(const Field *field, void *value) {
+bool read_side(const Field *field, void *value) {
     return read_int_between(field, 1, RAST_MAX_SIZE, value);
 }
 

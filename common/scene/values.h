@@ -17,11 +17,14 @@ FieldReader read_positive;  // float, above 0
 FieldReader read_number;    // rast_number
 FieldReader read_int;       // int32_t
 FieldReader read_natural;   // int32_t, from 0
+FieldReader read_side;      // int32_t, from 1 to RAST_MAX_SIZE
+FieldReader read_share;     // rast_number, from 0 to 1
 FieldReader read_id;        // rast_entity
 FieldReader read_vec2;      // rast_vec2
 FieldReader read_pair;      // rast_vec2, from two numbers or from one for both
 FieldReader read_vec3;      // rast_vec3
 FieldReader read_point;     // rast_vec3, from [x, y] or [x, y, z]
+FieldReader read_scale;     // rast_vec3, from one number for all, or two or three
 FieldReader read_matrix;    // rast_mat4
 FieldReader read_rect;      // rast_rect, with no negative side
 FieldReader read_extent;    // Extent, each side from 1 to RAST_MAX_SIZE
