@@ -163,7 +163,9 @@ ALWAYS_INLINE Ints nearness_at(const Words *plane, Offsets at, size_t sample, si
         at.x += (float)SAMPLE_X[sample] / SUBPIXELS;
         at.y += (float)SAMPLE_Y[sample] / SUBPIXELS;
     }
-    return max_i((Ints)((Floats)plane->word[0] + plane_change(plane, at)), splat_i(0));
+    // A line's last pixel may lie a little beyond the near or far plane.
+    const Ints bits = (Ints)((Floats)plane->word[0] + plane_change(plane, at));
+    return min_i(max_i(bits, splat_i(0)), (Ints)splat_f(1));
 }
 
 ALWAYS_INLINE Mask passes_depth(DepthTest test, Ints nearness, Ints stored) {
