@@ -86,9 +86,11 @@ static Batch *start_batch(Batcher *batcher, const DrawState *state) {
 }
 
 static Batch *stream_batch(Batcher *batcher, const DrawState *state) {
-    Batch *last =
-        batcher->batches.count ? &batcher->batches.items[batcher->batches.count - 1] : NULL;
-    return last && !last->mesh_draw && last->state == state ? last : start_batch(batcher, state);
+    const size_t count = batcher->batches.count;
+    Batch *batches = batcher->batches.items;
+    const bool merges =
+        count > 0 && !batches[count - 1].mesh_draw && batches[count - 1].state == state;
+    return merges ? &batches[count - 1] : start_batch(batcher, state);
 }
 
 // Appends `count` of a draw's indices and the vertices that they use. Room has been reserved.
@@ -219,7 +221,7 @@ static bool bind_textures(const Sender *sender, const Batch *batch, size_t count
 static bool set_pipeline(Sender *sender, const Batch *batch) {
     const Gl *gl = &sender->device->gl;
     const ProgramKey key = batch_key(sender, batch);
-    const bool new_state = batch->state != sender->state;
+    const bool new_state = !sender->state || batch->state != sender->state;
     const bool new_program =
         !sender->program || !same_bytes(&sender->program->key, &key, sizeof key);
     if (new_program) {

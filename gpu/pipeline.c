@@ -153,7 +153,7 @@ static void set_stroke(const Gl *gl, const Program *program, const DrawState *st
                               : state->cull == RAST_CULL_FRONT ? front_sign
                                                                : -front_sign;
     gl->Uniform3f(program->uniforms[UNIFORM_STROKE], stroke_width(state, target) / 2,
-                  target->samples > 1, culled_sign);
+                  target->samples > 1 ? 1 : 0, culled_sign);
     gl->Uniform2f(program->uniforms[UNIFORM_VIEWPORT], (float)target->width / 2,
                   (float)target->height / 2);
 }

@@ -326,8 +326,9 @@ static bool read_nearness(const Gl *gl, rast_target *target, rast_error *error) 
     gl->ReadBuffer(flags->attachment);
     gl->ReadPixels(0, 0, target->width, target->height, flags->layout, flags->type, written);
     transfer_rows(gl, target, PLANE_DEPTH, target->nearness, (size_t)target->width * 4, false);
+    // Softpipe lets the depth of a line's last pixel run past the near plane.
     for (size_t i = 0; i < count; i++) {
-        target->nearness[i] = written[i] ? 1 - target->nearness[i] : -0.0F;
+        target->nearness[i] = written[i] ? 1 - saturate(target->nearness[i]) : -0.0F;
     }
     free(written);
     return true;

@@ -129,31 +129,43 @@ static bool allows_both(const Allowed *allowed, const Snapshot results[SIDE_COUN
     return true;
 }
 
-// Replays `pixels` with one more freedom each time, dropping those that it explains.
+// Judges the replay's pixels, and leaves at the front of `pixels` those that need another.
+static size_t take_results(const Replay *replay, ParityPass *pass, uint32_t *pixels) {
+    const bool widest = replay->cause == CAUSE_EDGE;
+    size_t left = 0;
+    for (size_t i = 0; i < replay->pixel_count; i++) {
+        const uint32_t pixel = pixels[i];
+        const Allowed allowed = replay_result(replay, i);
+        const bool explained = allows_both(&allowed, pass->results, pixel);
+        if (explained || widest) {
+            pass->causes[pixel] = (uint8_t)(explained ? replay->cause : CAUSE_UNEXPLAINED);
+        }
+        if (widest && !explained && pixel < pass->example) {
+            pass->example = pixel;
+            pass->example_allowed = allowed;
+        }
+        if (explained == widest) {
+            pixels[left++] = pixel;
+        }
+    }
+    return left;
+}
+
+// Rounding explains most pixels. The widest replay comes next, so that a picture that is all wrong
+// takes two replays and not six. The others then find narrower causes for what it explained.
 static bool explain_pixels(Check *check, ParityPass *pass, uint32_t *pixels, size_t count,
                            rast_error *error) {
+    static const Cause order[] = {CAUSE_ROUNDING, CAUSE_EDGE,   CAUSE_TEXEL,
+                                  CAUSE_MIP,      CAUSE_CUTOFF, CAUSE_DEPTH};
     Replay *replay = &check->replay;
     replay->pixels = pixels;
-    for (Cause cause = CAUSE_ROUNDING; count > 0 && cause < CAUSE_UNEXPLAINED; cause++) {
+    for (size_t i = 0; count > 0 && i < COUNT_OF(order); i++) {
         replay->pixel_count = count;
-        replay->cause = cause;
+        replay->cause = order[i];
         if (!draw_watched(check, SIDE_CPU, watch_replay, error)) {
             return false;
         }
-        count = 0;
-        for (size_t i = 0; i < replay->pixel_count; i++) {
-            const Allowed allowed = replay_result(replay, i);
-            const bool explained = allows_both(&allowed, pass->results, pixels[i]);
-            pass->causes[pixels[i]] = (uint8_t)(explained ? cause : CAUSE_UNEXPLAINED);
-            if (explained) {
-                continue;
-            }
-            if (cause + 1 == CAUSE_UNEXPLAINED && pixels[i] < pass->example) {
-                pass->example = pixels[i];
-                pass->example_allowed = allowed;
-            }
-            pixels[count++] = pixels[i];
-        }
+        count = take_results(replay, pass, pixels);
     }
     return true;
 }

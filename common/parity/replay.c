@@ -6,10 +6,11 @@
 
 #include <stdlib.h>
 
-// Where a pixel's samples lie, for 1 and for 4 of them.
-static const double CENTRE[1][2] = {{0.5, 0.5}};
-static const double FOUR_SAMPLES[4][2] = {
-    {0.375, 0.125}, {0.875, 0.375}, {0.125, 0.625}, {0.625, 0.875}};
+// Where a pixel's samples lie: its centre, or the four of multisampling.
+static const double SAMPLE_PLACES[2][4][2] = {
+    {{0.5, 0.5}},
+    {{0.375, 0.125}, {0.875, 0.375}, {0.125, 0.625}, {0.625, 0.875}},
+};
 
 // One sample
 
@@ -91,7 +92,7 @@ static Answer sample_exists(const Shape *shape, double x, double y, bool free, S
 static void visit_pixel(const Visit *visit, size_t index, int32_t x, int32_t y) {
     const Replay *replay = visit->replay;
     const DrawState *state = visit->painted->state;
-    const double(*offsets)[2] = replay->samples > 1 ? FOUR_SAMPLES : CENTRE;
+    const double(*offsets)[2] = SAMPLE_PLACES[replay->samples > 1];
     Shaded shaded = {.known = false};
     for (size_t i = 0; i < replay->samples; i++) {
         Allowed *allowed = &replay->allowed.items[index * replay->samples + i];
