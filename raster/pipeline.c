@@ -49,6 +49,14 @@ static void place_depth_test(Pipeline *pipeline, bool fast_paths) {
         !pipeline->late_test || (fast_paths && state->depth != RAST_DEPTH_NOTEQUAL);
 }
 
+// Under these blends, a fragment fainter than half a level leaves a byte as it was.
+static bool cutoff_matters(const Pipeline *pipeline, const rast_target *target) {
+    const bool harmless = pipeline->cutoff == CUTOFF_ALL || pipeline->blend == RAST_BLEND_ALPHA ||
+                          pipeline->blend == RAST_BLEND_ADD;
+    return !harmless || pipeline->least_alpha > 1 << (CHANNEL_SHIFT - 1) || target->linear ||
+           pipeline->state->write_id || pipeline->state->depth_write;
+}
+
 static Pipeline classify(const DrawState *state, const rast_target *target, bool fast_paths) {
     const bool solid = state->solid && fast_paths;
     Pipeline pipeline = {
@@ -64,10 +72,12 @@ static Pipeline classify(const DrawState *state, const rast_target *target, bool
     };
     pipeline.varyings = (pipeline.smooth ? 4U : 0U) + (pipeline.has_uv ? 2U : 0U);
     place_depth_test(&pipeline, fast_paths);
-    const bool usual_blend =
-        pipeline.blend <= RAST_BLEND_ADD || pipeline.blend == RAST_BLEND_OPAQUE;
-    pipeline.fusable = fast_paths && usual_blend && !state->bright && !pipeline.late_test &&
-                       target->samples == 1 && !target->linear;
+    pipeline.direct = fast_paths && !state->bright;
+    pipeline.seeks_rectangles = pipeline.direct && state->depth == RAST_DEPTH_OFF &&
+                                target->samples == 1 && !target->linear;
+    if (fast_paths && !cutoff_matters(&pipeline, target)) {
+        pipeline.cutoff = CUTOFF_NONE;
+    }
     return pipeline;
 }
 

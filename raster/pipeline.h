@@ -35,11 +35,12 @@ typedef struct Pipeline {
     // Fragments replace their pixels, so a run of triangles first settles which one each pixel
     // shows, and then each pixel is shaded once.
     bool deferred;
-    bool fusable; // common enough for shading and blending to have one loop: see kernels/fused.c
+    bool direct;           // see kernels/direct.h
+    bool seeks_rectangles; // see kernels/upright.c
 } Pipeline;
 
-static inline size_t uv_varying(const Pipeline *pipeline) {
-    return pipeline->smooth ? 4 : 0;
+static inline size_t uv_varying(bool smooth) {
+    return smooth ? 4 : 0;
 }
 
 typedef struct Pipelines {

@@ -63,6 +63,32 @@ static void random_vertices(Random *random, Vertex *vertices) {
     }
 }
 
+// Turns each four vertices into an upright rectangle, mostly of one colour.
+static void make_rectangles(Random *random, RandomDraw *draw) {
+    static const uint8_t fans[VERTICES / 4 * 6] = {0,  1,  2,  0,  2,  3,  4,  7,  6,  4,  6,  5,
+                                                   8,  9,  10, 8,  10, 11, 12, 13, 14, 12, 14, 15,
+                                                   16, 17, 18, 18, 19, 16, 20, 21, 22, 20, 22, 23};
+    for (Vertex *v = draw->vertices; v < draw->vertices + VERTICES; v += 4) {
+        for (size_t axis = 0; axis < 2 && one_in(random, 2); axis++) { // on samples and their ties
+            v[0].position[axis] = roundf(v[0].position[axis] * 2) / 2;
+            v[2].position[axis] = roundf(v[2].position[axis] * 2) / 2;
+        }
+        const Vertex far = v[2];
+        v[1] = v[2] = v[3] = v[0];
+        for (size_t axis = 0; axis < 2; axis++) {
+            v[2].position[axis] = v[3 - 2 * axis].position[axis] = far.position[axis];
+            v[2].uv[axis] = v[3 - 2 * axis].uv[axis] = far.uv[axis];
+        }
+        v[3].color[0] = one_in(random, 6) ? 0 : v[3].color[0];
+    }
+    draw->geometry.topology = RAST_TRIANGLES;
+    draw->geometry.indices = fans;
+    draw->geometry.index_count = sizeof fans;
+    draw->geometry.index_type = RAST_INDEX_8;
+    draw->desc.state.camera = NULL;
+    draw->desc.state.depth = RAST_DEPTH_OFF;
+}
+
 static void random_state(Random *random, RandomDraw *draw) {
     rast_state *state = &draw->desc.state;
     draw->scissor.x = random_int(random, -5, 90);
@@ -99,6 +125,9 @@ static void random_draw(Random *random, RandomDraw *draw) {
     }
     draw->texture = random_int(random, -1, TEXTURES);
     random_state(random, draw);
+    if (one_in(random, 3)) {
+        make_rectangles(random, draw);
+    }
 }
 
 static void make_textures(const Canvas *canvas, Random *random,

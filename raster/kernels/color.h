@@ -64,6 +64,11 @@ ALWAYS_INLINE Color tinted(Color color, Color weights) {
     return (Color){{weigh(color.half[0], weights.half[0]), weigh(color.half[1], weights.half[1])}};
 }
 
+// From one pixel's four 16-bit channels.
+ALWAYS_INLINE Color splat_color(const void *rgba) {
+    return (Color){{(Shorts)splat_pair(rgba), (Shorts)splat_pair(rgba)}};
+}
+
 ALWAYS_INLINE Color white(void) {
     return (Color){{splat_s(CHANNEL_ONE), splat_s(CHANNEL_ONE)}};
 }

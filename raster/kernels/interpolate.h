@@ -61,21 +61,18 @@ ALWAYS_INLINE Ints site_id(const Site *site) {
     return site->inverse_w.word[3];
 }
 
-ALWAYS_INLINE Ints record_id(const Quad *record) {
-    return splat_quad(record + RECORD_INVERSE_W).word[3];
+// The four weights of a site that is not mixed.
+ALWAYS_INLINE const void *record_tint(const Site *site) {
+    return (const Word *)&site->records[*site->owners + RECORD_ORIGIN] + 2;
 }
 
 // As weights.
-ALWAYS_INLINE Color record_tint(const Quad *record) {
-    const Shorts tint = (Shorts)splat_pair((const Word *)&record[RECORD_ORIGIN] + 2);
-    return (Color){{tint, tint}};
-}
 
 ALWAYS_INLINE Color site_tint(const Site *site) {
     if (site->mixed) {
         return color_from_pairs((ColorPairs){site->origin.word[2], site->origin.word[3]});
     }
-    return record_tint(&site->records[*site->owners]);
+    return splat_color(record_tint(site));
 }
 
 // The built-in material's vertex colour times tint.

@@ -38,7 +38,7 @@ static void read_texture(const Tile *tile, const Site *site, Spot spot, rast_fra
     const Sampler *sampler = tile->pipeline->sampler;
     Color texel = white();
     if (sampler) {
-        const size_t first = uv_varying(tile->pipeline);
+        const size_t first = uv_varying(tile->pipeline->smooth);
         const Varying u = varying_at(site, first), v = varying_at(site, first + 1);
         const Floats level = clamp_f(level_of_detail(sampler, u.dx, v.dx, u.dy, v.dy), 0,
                                      (float)sampler->last_level);

@@ -1,5 +1,5 @@
 // Sends the fragments of a run of triangles through shading and blending, a batch at a time.
-#include "raster/kernels/tile.h"
+#include "raster/kernels/direct.h"
 
 static void draw_fragments(Tile *tile, const Fragment *fragments, size_t count, bool mixed) {
     if (tile->wave->probing) {
@@ -9,12 +9,14 @@ static void draw_fragments(Tile *tile, const Fragment *fragments, size_t count, 
     Shaded shaded;
     for (size_t first = 0; first < count; first += BATCH_BLOCKS) {
         const Batch batch = {fragments + first, min_size(count - first, BATCH_BLOCKS), mixed};
-        if (tile->pipeline->fusable && !tile->minified) {
-            draw_fused(tile, &batch);
+        if (tile->pipeline->direct && !tile->minified) {
+            Located located;
+            locate_batch(tile, &batch, &located, &shaded);
+            fetch_batch(tile->pipeline->sampler, &located, batch.count, &shaded);
         } else {
             shade_batch(tile, &batch, &shaded);
-            blend_batch(tile, &batch, &shaded);
         }
+        blend_batch(tile, &batch, &shaded);
     }
 }
 

@@ -124,6 +124,8 @@ uint32_t set_up_triangles(Tile *tile, size_t first, Setup *setup) {
     setup->record_quads = (uint32_t)(RECORD_VARYINGS + pending->varyings);
     write_records(tile, first, screen, &flat, find_gradients(&corners, area), setup);
     const size_t count = min_size(pending->count - first, LANES);
+    setup->first_pending = first;
+    setup->count = count;
     tile->record_end += count * setup->record_quads;
     tile->perspective |= flat_w != ALL_LANES;
     return mask_bits(not_negative(slack)) & first_lanes(count);

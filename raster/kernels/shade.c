@@ -36,8 +36,8 @@ ALWAYS_INLINE void interpolate_as(const Tile *tile, const Batch *batch, bool mix
             inputs->tints[i] = site_tint(&site);
         }
         if (sampler) {
-            const Varying u = varying_at(&site, uv_varying(pipeline));
-            const Varying v = varying_at(&site, uv_varying(pipeline) + 1);
+            const Varying u = varying_at(&site, uv_varying(smooth));
+            const Varying v = varying_at(&site, uv_varying(smooth) + 1);
             inputs->u[i] = u.value;
             inputs->v[i] = v.value;
             if (mipmapped) {

@@ -29,13 +29,34 @@ static bool any_minified(const Tile *tile, const Setup *setup, uint32_t lanes) {
         return true;
     }
     const Quad *planes =
-        tile->records + setup->first_record + RECORD_VARYINGS + uv_varying(tile->pipeline);
+        tile->records + setup->first_record + RECORD_VARYINGS + uv_varying(tile->pipeline->smooth);
     const Ints places = lane_numbers() * (int32_t)setup->record_quads;
     const Words u = gather_quads(planes, (const uint32_t *)&places, sizeof(Quad));
     const Words v = gather_quads(planes + 1, (const uint32_t *)&places, sizeof(Quad));
     const Floats lod = level_of_detail(sampler, (Floats)u.word[1], (Floats)v.word[1],
                                        (Floats)u.word[2], (Floats)v.word[2]);
     return mask_bits(less_i(splat_i(0), fixed_lod(sampler, lod))) & lanes;
+}
+
+// Draws the rectangles among a run of triangles, and the triangles before each. Returns the rest.
+static uint32_t draw_rectangles(Tile *tile, const Setup *setup, uint32_t run, uint32_t same) {
+    const uint32_t halves = upright_lanes(setup) & same & first_lanes(setup->count);
+    // A half that misses the tile is not in the run, but its rectangle may be.
+    uint32_t pairs = halves & halves >> 1 & (run | run >> 1);
+    while (pairs) {
+        const size_t lane = take_lane(&pairs);
+        rast_rect rect;
+        if (find_upright(tile, setup, lane, &rect)) {
+            if (run & first_lanes(lane)) {
+                cover_triangles(tile, setup, run & first_lanes(lane));
+            }
+            flush_fragments(tile);
+            draw_upright(tile, setup, lane, rect);
+            run &= ~first_lanes(lane + 2);
+            pairs &= ~first_lanes(lane + 2);
+        }
+    }
+    return run;
 }
 
 // Covers each run of triangles that share a pipeline.
@@ -47,11 +68,17 @@ static void draw_triangles(Tile *tile, const Setup *setup, uint32_t lanes) {
             finish_run(tile);
             tile->pipeline = pipeline;
         }
-        const uint32_t others = lanes & ~mask_bits(equal_i(setup->pipeline, splat_i(place)));
-        const uint32_t run = lanes & (others - 1) & ~others; // those before the first other
-        tile->minified |= pipeline->fusable && any_minified(tile, setup, run);
-        cover_triangles(tile, setup, run);
+        const uint32_t same = mask_bits(equal_i(setup->pipeline, splat_i(place)));
+        const uint32_t others = lanes & ~same;
+        uint32_t run = lanes & same & (others - 1); // those before the first other
         lanes &= ~run;
+        tile->minified |= pipeline->direct && any_minified(tile, setup, run);
+        if (pipeline->seeks_rectangles && !tile->minified && !tile->perspective) {
+            run = draw_rectangles(tile, setup, run, same);
+        }
+        if (run) {
+            cover_triangles(tile, setup, run);
+        }
     }
 }
 

@@ -55,6 +55,7 @@ typedef struct Setup {
     Box box;       // in pixels
     Ints pipeline; // places in wave->pipelines
     uint32_t first_record, record_quads;
+    size_t first_pending, count;
 } Setup;
 
 typedef struct Tile {
@@ -99,7 +100,10 @@ typedef struct Shaded {
 #define cover_triangles KERNEL(cover_triangles)
 #define test_depth_early KERNEL(test_depth_early)
 #define flush_fragments KERNEL(flush_fragments)
-#define draw_fused KERNEL(draw_fused)
+#define upright_lanes KERNEL(upright_lanes)
+#define find_upright KERNEL(find_upright)
+#define draw_upright KERNEL(draw_upright)
+
 #define finish_run KERNEL(finish_run)
 #define shade_batch KERNEL(shade_batch)
 #define blend_batch KERNEL(blend_batch)
@@ -129,9 +133,12 @@ void shade_batch(const Tile *tile, const Batch *batch, Shaded *shaded);
 // The cutoff, the late depth test, blending and the ID write.
 void blend_batch(Tile *tile, const Batch *batch, const Shaded *shaded);
 
-// Shading and blending at once, for a pipeline that is `fusable` on triangles that are not
-// minified.
-void draw_fused(Tile *tile, const Batch *batch);
+// A bit for each triangle that could be half of an upright rectangle worth drawing as one.
+uint32_t upright_lanes(const Setup *setup);
+
+// Whether this triangle and the next, both of tile->pipeline, are such a rectangle.
+bool find_upright(const Tile *tile, const Setup *setup, size_t lane, rast_rect *rect);
+void draw_upright(Tile *tile, const Setup *setup, size_t lane, rast_rect rect);
 
 // Clears the tile or reads it from the target, and writes it there.
 void load_tile(Tile *tile);
