@@ -6,6 +6,9 @@
 
 #define SDL_DISABLE_IMMINTRIN_H
 #include <SDL2/SDL.h>
+#include <dlfcn.h>
+#include <limits.h>
+#include <link.h>
 #include <pthread.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -140,8 +143,40 @@ static void close_video(Headless *headless) {
     headless->video_started = false;
 }
 
+// The libraries of the process, in the order loaded.
+typedef struct Census {
+    size_t count, wanted;
+    char path[PATH_MAX]; // of number `wanted`
+} Census;
+
+static int count_library(struct dl_phdr_info *info, size_t size, void *data) {
+    (void)size;
+    Census *census = data;
+    if (census->count++ == census->wanted) {
+        snprintf(census->path, sizeof census->path, "%s", info->dlpi_name);
+    }
+    return 0;
+}
+
+static size_t take_census(Census *census, size_t wanted) {
+    *census = (Census){.wanted = wanted};
+    dl_iterate_phdr(count_library, census);
+    return census->count;
+}
+
+// The last context to close would unload the driver, and Mesa leaks what its globals hold each
+// time.
+static void keep_libraries_from(size_t first) {
+    Census census;
+    for (size_t i = first; i < take_census(&census, i); i++) {
+        dlopen(census.path, RTLD_LAZY | RTLD_NOLOAD | RTLD_NODELETE);
+    }
+}
+
 static bool open_video(Headless *headless, const char *driver, rast_error *error) {
+    const size_t libraries = take_census(&(Census){0}, 0);
     if (start_video(headless, driver) && create_context(headless)) {
+        keep_libraries_from(libraries);
         return true;
     }
     error_set(error, RAST_ERROR_UNAVAILABLE,

@@ -24,9 +24,14 @@ int close_gl_context(void **state) {
     return 0;
 }
 
-// Mesa and SDL keep some memory until the process ends, and are unloaded before the leak checker
-// can see that it is still in use. Suppressions match only libraries that are still loaded.
-const char *__lsan_default_suppressions(void); // NOLINT(bugprone-reserved-identifier): its hook
-__attribute__((visibility("default"))) const char *__lsan_default_suppressions(void) { // NOLINT
-    return "leak:<unknown module>\n";
+// Hooks for a sanitizer build. SDL never frees its record of a thread that it did not start, and
+// clang 14's leak checker can crash on the thread-local storage of a library loaded at run time.
+// NOLINTBEGIN(bugprone-reserved-identifier): the sanitizers choose these names
+__attribute__((visibility("default"))) const char *__lsan_default_suppressions(void) {
+    return "leak:libSDL2\n";
 }
+
+__attribute__((visibility("default"))) const char *__asan_default_options(void) {
+    return "intercept_tls_get_addr=0";
+}
+// NOLINTEND(bugprone-reserved-identifier)
