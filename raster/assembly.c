@@ -32,9 +32,8 @@ static bool pad_vertices(Assembly *assembly) {
 }
 
 static bool cull_and_bin(Assembly *assembly, Triangles *triangles) {
-    Chunk *chunk = assembly->chunk;
     if (!list_reserve(triangles, MAX_LANES) ||
-        !list_reserve(&chunk->triangles, triangles->count + MAX_LANES) ||
+        !list_reserve(&assembly->kept, triangles->count + MAX_LANES) ||
         !list_reserve(&assembly->spans, triangles->count + MAX_LANES)) {
         return false;
     }
@@ -42,7 +41,8 @@ static bool cull_and_bin(Assembly *assembly, Triangles *triangles) {
         triangles->items[triangles->count + i] = triangles->items[0];
     }
     assembly->wave->kernels->cull(assembly, triangles);
-    return chunk_bin(chunk, assembly->spans.items);
+    return chunk_bin(assembly->chunk, assembly->kept.items, assembly->spans.items,
+                     assembly->kept.count);
 }
 
 bool assemble_chunk(Assembly *assembly, const Wave *wave, Chunk *chunk) {
@@ -50,7 +50,7 @@ bool assemble_chunk(Assembly *assembly, const Wave *wave, Chunk *chunk) {
     assembly->chunk = chunk;
     assembly->positions.count = assembly->primitives.count = assembly->clipped.count = 0;
     assembly->has_strokes = false;
-    chunk->vertices.count = chunk->flats.count = chunk->triangles.count = 0;
+    chunk->vertices.count = chunk->flats.count = assembly->kept.count = 0;
     chunk->stride = vertex_stride(chunk->varyings);
     if (!add_draws(assembly) || !pad_vertices(assembly)) {
         return false;
@@ -66,5 +66,6 @@ void assembly_free(Assembly *assembly) {
     free(assembly->positions.items);
     free(assembly->primitives.items);
     free(assembly->clipped.items);
+    free(assembly->kept.items);
     free(assembly->spans.items);
 }

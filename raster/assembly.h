@@ -11,7 +11,8 @@ typedef struct Assembly {
     LIST(Quad) positions; // by vertex number: x*w, y*w, nearness*w, w
     Triangles primitives; // as drawn
     Triangles clipped;    // the same as triangles inside the guard band, if that takes any change
-    LIST(TileSpan) spans; // by place in chunk->triangles
+    Triangles kept;       // those that may cover a sample
+    LIST(TileSpan) spans; // by place in `kept`
     bool has_strokes;     // lines, points or wireframes
 } Assembly;
 

@@ -45,11 +45,6 @@ typedef struct TileSpan {
     uint8_t left, right, top, bottom;
 } TileSpan;
 
-// A bin entry: a triangle's number above its left and right tile columns, a byte each.
-static inline uint32_t bin_entry(size_t triangle, TileSpan span) {
-    return (uint32_t)triangle << 16 | (uint32_t)span.left << 8 | span.right;
-}
-
 // A place in the queue.
 typedef struct Cursor {
     size_t draw, primitive;
@@ -65,12 +60,13 @@ typedef struct Chunk {
 
     LIST(Quad) vertices;
     LIST(Quad) flats;
-    Triangles triangles; // those that may cover a sample
 
-    // There is a bin for each row of tiles, which a tile searches for its column a vector at a
-    // time. A bin for each tile would cost more to fill, and has no useful bound on its size.
-    LIST(uint32_t) entries;
-    size_t first_row, end_row;
+    // The triangles that may cover a sample, in a bin for each row of tiles that they touch. A tile
+    // searches its row's bin a vector at a time. A bin for each tile would cost more to fill, and
+    // has no useful bound on its size.
+    Triangles triangles;
+    LIST(TileSpan) spans;
+    TileSpan bounds; // of them all; empty if `top` is below `bottom`
     uint32_t row_starts[MAX_TILE_ROWS + 1];
 } Chunk;
 
@@ -78,8 +74,7 @@ static inline size_t vertex_stride(size_t varyings) {
     return 1 + divide_up(varyings, 4);
 }
 
-// Sorts the triangles, whose spans are given, into the bins.
-bool chunk_bin(Chunk *chunk, const TileSpan *spans);
+bool chunk_bin(Chunk *chunk, const Triangle *triangles, const TileSpan *spans, size_t count);
 
 size_t chunk_bytes_used(const Chunk *chunk);
 size_t chunk_bytes_held(const Chunk *chunk);

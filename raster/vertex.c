@@ -5,6 +5,8 @@
 #include "common/draw/indices.h"
 #include "raster/channel.h"
 
+enum { FEW_VERTICES = 32 }; // quicker to transform them all than to find out which are used
+
 // The vertices to transform: a span of the mesh's or, where indices are scattered, one for each.
 typedef struct VertexRun {
     uint32_t first; // added to each pick, or else the start of the span
@@ -17,7 +19,7 @@ static inline size_t run_vertex(const VertexRun *run, size_t i) {
 }
 
 static VertexRun choose_vertices(const Draw *draw, const uint32_t *indices, size_t index_count) {
-    if (draw->vertices->count <= index_count) {
+    if (draw->vertices->count <= min_size(index_count, FEW_VERTICES)) {
         return (VertexRun){0, draw->vertices->count, NULL};
     }
     const IndexBounds bounds = index_bounds(indices, index_count);

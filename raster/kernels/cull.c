@@ -76,10 +76,10 @@ void cull_triangles(Assembly *assembly, const Triangles *triangles) {
     const rast_target *target = assembly->wave->target;
     const rast_rect picture = {0, 0, target->width, target->height};
     const int32_t samples = target->samples;
-    Chunk *chunk = assembly->chunk;
+    const Chunk *chunk = assembly->chunk;
     const Quad *vertices = chunk->vertices.items;
     const size_t stride = chunk->stride;
-    Triangle *kept = chunk->triangles.items;
+    Triangle *kept = assembly->kept.items;
     TileSpan *spans = assembly->spans.items;
     size_t count = 0;
     for (size_t first = 0; first < triangles->count; first += LANES) {
@@ -102,5 +102,5 @@ void cull_triangles(Assembly *assembly, const Triangles *triangles) {
             count += keep >> lane & 1;
         }
     }
-    chunk->triangles.count = count;
+    assembly->kept.count = count;
 }

@@ -123,16 +123,15 @@ static void start_tile(Tile *tile, size_t index) {
     }
 }
 
-// Adds the triangles of those entries whose bit is set.
-ALWAYS_INLINE void add_pending(Pending *pending, const Chunk *chunk, const uint32_t *entries,
+// Adds the triangles whose bit is set.
+ALWAYS_INLINE void add_pending(Pending *pending, const Chunk *chunk, const Triangle *triangles,
                                uint32_t lanes) {
-    const Triangle *triangles = chunk->triangles.items;
     const Quad *vertices = chunk->vertices.items;
     const Quad *flats = chunk->flats.items;
     const size_t stride = chunk->stride;
     size_t count = pending->count;
     for (; lanes; count++) {
-        const Triangle triangle = triangles[entries[take_lane(&lanes)] >> 16];
+        const Triangle triangle = triangles[take_lane(&lanes)];
         UNROLLED for (size_t corner = 0; corner < 3; corner++) {
             const Quad *vertex = vertices + triangle.corners[corner] * stride;
             __builtin_prefetch(vertex);
@@ -148,21 +147,22 @@ static void draw_bin(Tile *tile, const Chunk *chunk, size_t row, int32_t column)
         draw_pending(tile);
         tile->pending.varyings = chunk->varyings;
     }
-    const uint32_t *end = chunk->entries.items + chunk->row_starts[row + 1];
-    for (const uint32_t *entries = chunk->entries.items + chunk->row_starts[row]; entries < end;
-         entries += LANES) {
-        const Ints some = load_ints(entries);
-        const Ints slack = (column - (some >> 8 & 0xff)) | ((some & 0xff) - column);
-        add_pending(&tile->pending, chunk, entries,
-                    mask_bits(not_negative(slack)) & first_lanes((size_t)(end - entries)));
+    const size_t end = chunk->row_starts[row + 1];
+    for (size_t first = chunk->row_starts[row]; first < end; first += LANES) {
+        const Ints spans = load_ints(chunk->spans.items + first);
+        const Ints slack = (column - (spans & 0xff)) | ((spans >> 8 & 0xff) - column);
+        add_pending(&tile->pending, chunk, chunk->triangles.items + first,
+                    mask_bits(not_negative(slack)) & first_lanes(end - first));
         if (tile->pending.count > PENDING_TRIANGLES - LANES) {
             draw_pending(tile);
         }
     }
 }
 
-static bool reaches_row(const Chunk *chunk, size_t row) {
-    return row >= chunk->first_row && row < chunk->end_row;
+static bool reaches(const Chunk *chunk, size_t row, int32_t column) {
+    const TileSpan bounds = chunk->bounds;
+    return (row >= bounds.top) & (row <= bounds.bottom) & (column >= bounds.left) &
+           (column <= bounds.right);
 }
 
 static void draw_tile(const Wave *wave, size_t index, void *scratch) {
@@ -176,7 +176,7 @@ static void draw_tile(const Wave *wave, size_t index, void *scratch) {
     forget_records(tile);
     start_tile(tile, index);
     for (size_t i = 0; i < wave->chunk_count; i++) {
-        if (reaches_row(&wave->chunks[i], row)) {
+        if (reaches(&wave->chunks[i], row, column)) {
             draw_bin(tile, &wave->chunks[i], row, column);
         }
     }
