@@ -68,9 +68,7 @@ typedef struct Hint {
 static void hint_force(const Sdl *sdl, Hint *hint) {
     const char *callers = sdl->GetHint(hint->name);
     snprintf(hint->callers, sizeof hint->callers, "%s", callers ? callers : "");
-    if (hint->value) {
-        sdl->SetHintWithPriority(hint->name, hint->value, SDL_HINT_OVERRIDE);
-    }
+    sdl->SetHintWithPriority(hint->name, hint->value, SDL_HINT_OVERRIDE);
 }
 
 static void hint_restore(const Sdl *sdl, const Hint *hint) {
@@ -80,7 +78,7 @@ static void hint_restore(const Sdl *sdl, const Hint *hint) {
     }
 }
 
-// A NULL driver is SDL's own choice. If the caller has started video, this only counts a user.
+// If the caller has started video, this only counts a user.
 static bool start_video(Headless *headless, const char *driver) {
     const Sdl *sdl = &headless->sdl;
     Hint hints[] = {
@@ -197,7 +195,7 @@ Headless *headless_create(rast_error *error) {
     rast_error reason = {0};
     pthread_mutex_lock(&sdl_lock);
     const bool ok = load_sdl(headless, &reason) && (open_video(headless, "offscreen", &reason) ||
-                                                    open_video(headless, NULL, NULL));
+                                                    open_video(headless, "x11", NULL));
     pthread_mutex_unlock(&sdl_lock);
     if (!ok) {
         error_set(error, reason.status, "%s", reason.message);

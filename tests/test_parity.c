@@ -35,6 +35,7 @@ typedef struct Style {
     rast_topology topology;
     int32_t samples;
     bool linear, perspective;
+    bool one_depth;   // the backdrop writes the depth that the subject has
     bool second_pass; // shows the first as a texture, then a third draws over what that left
 } Style;
 
@@ -109,6 +110,7 @@ static bool draw_frame(void *data, rast_error *error) {
                          .angle = 20,
                          .tint = rast_rgb(0x6080a0),
                          .id = rast_id(BACKDROP)};
+    whole.state.depth = frame->style->one_depth ? RAST_DEPTH_LEQUAL : RAST_DEPTH_OFF;
     rast_begin(ctx, frame->targets[0], NULL);
     rast_draw_sprite(ctx, &whole);
     draw_subject(frame);
@@ -186,6 +188,7 @@ TEST(planted_faults_fail_and_name_the_entity) {
     plant_each_fault((Style){"nearest", .filter = RAST_FILTER_NEAREST}, 0);
     plant_each_fault((Style){"bilinear", .mipmaps = RAST_OFF}, 0);
     plant_each_fault((Style){"trilinear in perspective", .perspective = true}, 0);
+    plant_each_fault((Style){"all at one depth", .one_depth = true}, 0);
     plant_each_fault((Style){"linear light", .linear = true}, 0);
 }
 

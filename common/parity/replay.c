@@ -15,9 +15,14 @@ static const double SAMPLE_PLACES[2][4][2] = {
 // One sample
 
 // Whether a fragment passes the depth test. The nearer has the greater nearness.
-static Answer depth_passes(rast_depth test, Span fragment, Span stored, bool free) {
-    const Answer nearer = span_reaches(fragment, stored, free);
-    const Answer farther = span_reaches(stored, fragment, free);
+//
+// Shapes that face the camera at one depth, as the sprites of a 2D game do, all round alike. They
+// tie exactly, so a missing or misplaced one among them has no excuse.
+static Answer depth_passes(rast_depth test, const Shape *shape, Span fragment,
+                           const Allowed *stored, bool free) {
+    const bool tied = shape->layer == stored->layer;
+    const Answer nearer = tied ? YES : span_reaches(fragment, stored->nearness, free);
+    const Answer farther = tied ? YES : span_reaches(stored->nearness, fragment, free);
     switch (test) {
     case RAST_DEPTH_LEQUAL: return nearer;
     case RAST_DEPTH_GEQUAL: return farther;
@@ -31,8 +36,8 @@ static Answer depth_passes(rast_depth test, Span fragment, Span stored, bool fre
 }
 
 // `exists` leaves out the depth test, and `lands` takes it in.
-static void write_depth(Allowed *allowed, rast_depth test, Span fragment, Answer exists,
-                        Answer lands) {
+static void write_depth(Allowed *allowed, rast_depth test, const Shape *shape, Span fragment,
+                        Answer exists, Answer lands) {
     const Span stored = allowed->nearness;
     Span after = lands == YES ? fragment : span_join(stored, fragment);
     // The usual tests keep the nearer of the two, whichever way a tie goes.
@@ -41,6 +46,7 @@ static void write_depth(Allowed *allowed, rast_depth test, Span fragment, Answer
         after.high = greater(after.high, after.low);
     }
     allowed->nearness = after;
+    allowed->layer = lands == YES || allowed->layer == shape->layer ? shape->layer : NAN;
     allowed->may_be_written = true;
     allowed->may_be_unwritten &= lands == MAYBE;
 }
@@ -93,17 +99,18 @@ static void visit_pixel(const Visit *visit, size_t index, int32_t x, int32_t y) 
     const Replay *replay = visit->replay;
     const DrawState *state = visit->painted->state;
     const double(*offsets)[2] = SAMPLE_PLACES[replay->samples > 1];
+    const Shape *shape = visit->painted->shape;
     Shaded shaded = {.known = false};
     for (size_t i = 0; i < replay->samples; i++) {
         Allowed *allowed = &replay->allowed.items[index * replay->samples + i];
         Span nearness;
-        Answer exists = sample_exists(visit->painted->shape, x + offsets[i][0], y + offsets[i][1],
+        Answer exists = sample_exists(shape, x + offsets[i][0], y + offsets[i][1],
                                       replay->cause >= CAUSE_EDGE, &nearness);
         if (exists == NO) {
             continue;
         }
         const Answer passes =
-            depth_passes(state->depth, nearness, allowed->nearness, replay->cause >= CAUSE_DEPTH);
+            depth_passes(state->depth, shape, nearness, allowed, replay->cause >= CAUSE_DEPTH);
         if (passes == NO) {
             continue;
         }
@@ -118,7 +125,8 @@ static void visit_pixel(const Visit *visit, size_t index, int32_t x, int32_t y) 
         }
         land(visit, index, allowed, shaded.color, answer_both(exists, passes));
         if (state->depth_write) {
-            write_depth(allowed, state->depth, nearness, exists, answer_both(exists, passes));
+            write_depth(allowed, state->depth, shape, nearness, exists,
+                        answer_both(exists, passes));
         }
     }
 }
@@ -237,7 +245,7 @@ static bool replay_draw(Replay *replay, const Setting *setting, const Draw *draw
 
 // Both sides start from the CPU's colour and IDs, but each keeps its own depth.
 static Allowed kept_sample(const Replay *replay, size_t pixel) {
-    Allowed allowed = {.nearness = EMPTY_SPAN};
+    Allowed allowed = {.nearness = EMPTY_SPAN, .layer = NAN};
     memcpy(allowed.color.low, replay->starts[SIDE_CPU].pixels + 4 * pixel, 4);
     memcpy(allowed.color.high, allowed.color.low, 4);
     for (size_t side = 0; side < SIDE_COUNT; side++) {
@@ -268,6 +276,7 @@ static bool replay_start(Replay *replay, const Queue *queue) {
                                 span_at(rgba[3])};
     const Allowed cleared = {.color =
                                  levels_round(&replay->encoding, queue->target->linear, background),
+                             .layer = NAN,
                              .may_be_unwritten = true};
     for (size_t i = 0; i < replay->pixel_count; i++) {
         const size_t pixel = replay->pixels[i];

@@ -13,6 +13,7 @@ enum { SIDE_CPU, SIDE_GL, SIDE_COUNT };
 typedef struct Allowed {
     Levels color;
     Span nearness;
+    double layer; // of the shape that wrote its depth, if that is certain; else NaN
     bool may_be_written, may_be_unwritten; // its depth
     bool may_have_id[SIDE_COUNT];          // the one that each side ended with
 } Allowed;

@@ -169,6 +169,7 @@ static bool shape_start(Shape *shape, const Setting *setting, const DrawState *s
         .bounds = extent_bounds(&extent, setting, state),
         .vertices = {0, 1, 2},
         .corner_count = count,
+        .layer = corners->nearness / corners->w,
         .snap = setting->snap,
         .xy_error = extent.xy_error,
         .nearness_error = extent.nearness_error,
@@ -176,6 +177,9 @@ static bool shape_start(Shape *shape, const Setting *setting, const DrawState *s
     };
     for (size_t i = 0; i < count; i++) {
         shape->nearness[i] = corners[i].nearness;
+        if (corners[i].nearness != corners->nearness || corners[i].w != corners->w) {
+            shape->layer = NAN;
+        }
     }
     return true;
 }

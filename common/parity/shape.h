@@ -40,6 +40,7 @@ typedef struct Shape {
     uint32_t vertices[3];
     double nearness[3]; // times w
     size_t corner_count;
+    double layer; // its nearness, if that is the same all over; else NaN
 
     double snap; // pixels
     double xy_error, nearness_error, largest_inverse_w;

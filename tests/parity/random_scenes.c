@@ -202,7 +202,7 @@ static void put_state(Writer *w) {
         put_word(w, ",\"cull\":", "back front");
         put_word(w, ",\"front\":", "ccw cw");
     }
-    if (one_in(&w->random, 4)) {
+    if (one_in(&w->random, w->flat ? 2 : 4)) {
         put_word(w, ",\"depth\":",
                  "off less less lequal lequal equal greater gequal notequal always never");
     }
