@@ -6,6 +6,7 @@ CHROMIUM ?= chromium
 REPORTS := $(BUILD)/reports
 
 .PHONY: test-scenes update-goldens test-report
+test: test-scenes
 
 test-scenes: $(BUILD)/rastrum
 	$< test golden --report $(REPORTS)/golden
