@@ -63,6 +63,10 @@ static void print_help(const char *command, const Usage *usage) {
 }
 
 static void print_unknown(const char *command, const Option *options, const char *typed) {
+    if (optopt >= '0' && optopt <= '9') {
+        print_message("an argument cannot be negative; see 'rastrum %s --help'", command);
+        return;
+    }
     if (optopt) {
         print_message("unknown option '-%c'; see 'rastrum %s --help'", optopt, command);
         return;
