@@ -15,6 +15,9 @@ static const char *likely_cause(const json_error_t *fault, const char *text, siz
     if (json_error_code(fault) == json_error_premature_end_of_input) {
         return end <= strspn(text, " \t\n") ? "the file is empty" : "the file is cut short";
     }
+    if (json_error_code(fault) == json_error_null_character) {
+        return "text cannot hold \\u0000";
+    }
     if (strstr(fault->text, "invalid escape")) {
         return "a backslash must be written twice in JSON; in a path, use /";
     }
