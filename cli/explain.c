@@ -21,6 +21,7 @@ static const struct {
     [RAST_FATE_DRAWN] = {NULL, "drawn"},
     [RAST_FATE_CULLED] = {"cull", "culled"},
     [RAST_FATE_SCISSOR] = {"scissor", "outside the scissor"},
+    [RAST_FATE_DISCARDED] = {"discarded", "discarded by its shader"},
     [RAST_FATE_ALPHA_CUTOFF] = {"alpha_cutoff", "below the alpha cutoff"},
     [RAST_FATE_DEPTH] = {"depth", "failed the depth test"},
 };

@@ -344,6 +344,9 @@ bool batcher_draw(Device *device, const Queue *queue, rast_error *error) {
     forget_gathered(device->batcher); // a failed queue may have left some
     Sender sender = {.device = device, .target = queue->target, .error = error};
     for (size_t i = 0; i < queue->draw_count; i++) {
+        if (queue->draws[i].state->material) {
+            return fail_as(error, RAST_ERROR_UNSUPPORTED, "the OpenGL back end has no materials");
+        }
         if (!gather(&sender, &queue->draws[i])) {
             return false;
         }

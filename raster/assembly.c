@@ -50,6 +50,8 @@ bool assemble_chunk(Assembly *assembly, const Wave *wave, Chunk *chunk) {
     assembly->chunk = chunk;
     assembly->positions.count = assembly->primitives.count = assembly->clipped.count = 0;
     assembly->has_strokes = false;
+    assembly->prepared = NULL;
+    arena_reset(&chunk->constants);
     chunk->vertices.count = chunk->flats.count = assembly->kept.count = 0;
     chunk->stride = vertex_stride(chunk->varyings);
     if (!add_draws(assembly) || !pad_vertices(assembly)) {
@@ -68,4 +70,6 @@ void assembly_free(Assembly *assembly) {
     free(assembly->clipped.items);
     free(assembly->kept.items);
     free(assembly->spans.items);
+    free(assembly->flat_cells.items);
+    free(assembly->registers);
 }

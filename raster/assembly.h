@@ -14,6 +14,11 @@ typedef struct Assembly {
     Triangles kept;       // those that may cover a sample
     LIST(TileSpan) spans; // by place in `kept`
     bool has_strokes;     // lines, points or wireframes
+
+    // For materials.
+    LIST(Cell) flat_cells;
+    void *registers;          // allocated when first needed
+    const Pipeline *prepared; // whose uniforms they hold
 } Assembly;
 
 // Fills in the chunk, given its start and count. These all fail only when memory runs out.

@@ -31,6 +31,7 @@ typedef struct CpuBackend {
     Pipelines pipelines;
     LIST(Chunk) chunks; // their memory is kept from wave to wave
     Srgb *srgb;
+    Runaway runaway;
 } CpuBackend;
 
 typedef struct Job {
@@ -200,11 +201,13 @@ static bool start_queue(CpuBackend *cpu, const Queue *queue, bool fast_paths, Wa
         }
         srgb_tabulate(cpu->srgb);
     }
+    cpu->runaway = NULL;
     *wave = (Wave){
         .queue = queue,
         .target = target,
         .kernels = cpu->kernels,
         .pipelines = &cpu->pipelines,
+        .runaway = &cpu->runaway,
         .srgb = target->linear ? cpu->srgb : NULL,
         .fast_paths = fast_paths,
         .uses_depth = target->nearness || any_depth_test(queue),
@@ -215,10 +218,19 @@ static bool start_queue(CpuBackend *cpu, const Queue *queue, bool fast_paths, Wa
     return pipelines_build(&cpu->pipelines, queue, fast_paths, error);
 }
 
+static bool loops_ended(const CpuBackend *cpu, rast_error *error) {
+    const Token *loop = cpu->runaway;
+    if (loop) {
+        _Static_assert(PROGRAM_MAX_ROUNDS == 1048576, "the message spells it out");
+        report_at(error, loop, "this loop did not end within the limit of 1,048,576 rounds");
+    }
+    return !loop;
+}
+
 static bool render(Backend *backend, const Queue *queue, rast_error *error) {
     Job job = {.cpu = (CpuBackend *)backend};
     return start_queue(job.cpu, queue, job.cpu->fast_paths, &job.wave, error) &&
-           draw_waves(&job, error);
+           draw_waves(&job, error) && loops_ended(job.cpu, error);
 }
 
 static bool probe_queue(Backend *backend, const Queue *queue, rast_probe *probe,

@@ -56,17 +56,19 @@ bool chunk_bin(Chunk *chunk, const Triangle *triangles, const TileSpan *spans, s
 
 size_t chunk_bytes_used(const Chunk *chunk) {
     return (chunk->vertices.count + chunk->flats.count) * sizeof(Quad) +
-           chunk->triangles.count * (sizeof(Triangle) + sizeof(TileSpan));
+           chunk->triangles.count * (sizeof(Triangle) + sizeof(TileSpan)) + chunk->constants.used;
 }
 
 size_t chunk_bytes_held(const Chunk *chunk) {
     return (chunk->vertices.capacity + chunk->flats.capacity) * sizeof(Quad) +
-           chunk->triangles.capacity * (sizeof(Triangle) + sizeof(TileSpan));
+           chunk->triangles.capacity * (sizeof(Triangle) + sizeof(TileSpan)) +
+           chunk->constants.used;
 }
 
 void chunk_free(Chunk *chunk) {
     free(chunk->vertices.items);
     free(chunk->flats.items);
+    arena_free(&chunk->constants);
     free(chunk->triangles.items);
     free(chunk->spans.items);
     *chunk = (Chunk){0};

@@ -3,6 +3,7 @@
 #ifndef RASTER_CHUNK_H
 #define RASTER_CHUNK_H
 
+#include "common/base/arena.h"
 #include "common/base/basics.h"
 #include "common/base/list.h"
 #include "raster/lanes/quad.h"
@@ -60,6 +61,7 @@ typedef struct Chunk {
 
     LIST(Quad) vertices;
     LIST(Quad) flats;
+    Arena constants; // of materials: see raster/execution.h
 
     // The triangles that may cover a sample, in a bin for each row of tiles that they touch. A tile
     // searches its row's bin a vector at a time. A bin for each tile would cost more to fill, and

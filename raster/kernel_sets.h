@@ -12,6 +12,8 @@ struct Kernels {
     // `scratch` is one thread's: `scratch_bytes`, aligned to a cache line and zeroed at first.
     void (*draw_tile)(const Wave *wave, size_t index, void *scratch);
     size_t scratch_bytes;
+    void (*execute)(Execution *execution);
+    size_t lanes;
 };
 
 typedef struct KernelSet {

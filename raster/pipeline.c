@@ -1,6 +1,7 @@
 #include "raster/pipeline.h"
 
 #include "common/base/error.h"
+#include "common/draw/material.h"
 #include "raster/channel.h"
 
 #include <stdlib.h>
@@ -41,7 +42,9 @@ static void place_depth_test(Pipeline *pipeline, bool fast_paths) {
         return;
     }
     pipeline->depth_test = depth_test(state->depth);
-    pipeline->late_test = !fast_paths || (state->depth_write && pipeline->cutoff != CUTOFF_NONE);
+    pipeline->late_test =
+        !fast_paths ||
+        (state->depth_write && (pipeline->cutoff != CUTOFF_NONE || state_discards(state)));
     pipeline->early_write = state->depth_write && !pipeline->late_test;
     // Ahead of a late test, an early one sees depth that is out of date. What fails then would
     // also fail later, since writes move depth one way; but not under "not equal".
@@ -55,6 +58,24 @@ static bool cutoff_matters(const Pipeline *pipeline, const rast_target *target) 
                           pipeline->blend == RAST_BLEND_ADD;
     return !harmless || pipeline->least_alpha > 1 << (CHANNEL_SHIFT - 1) || target->linear ||
            pipeline->state->write_id || pipeline->state->depth_write;
+}
+
+// Where each lane of a block has its own triangle, there are no derivatives and no constants.
+static bool needs_whole_blocks(const DrawState *state) {
+    const Shader *shader = state_shader(state);
+    const ShaderProgram *program = shader->programs[STAGE_FRAGMENT];
+    bool mipmapped = false;
+    for (size_t unit = 0; unit < state->texture_count; unit++) {
+        mipmapped |= state->textures[unit] && state->textures[unit]->mipmaps;
+    }
+    return shader->reads_constants || program->has_derivatives ||
+           (program->samples_implicitly && mipmapped);
+}
+
+static void classify_material(Pipeline *pipeline) {
+    pipeline->varyings = (uint32_t)state_shader(pipeline->state)->varyings.count;
+    pipeline->smooth = pipeline->has_uv = pipeline->direct = pipeline->seeks_rectangles = false;
+    pipeline->deferred &= !needs_whole_blocks(pipeline->state);
 }
 
 static Pipeline classify(const DrawState *state, const rast_target *target, bool fast_paths) {
@@ -77,6 +98,9 @@ static Pipeline classify(const DrawState *state, const rast_target *target, bool
                                 target->samples == 1 && !target->linear;
     if (fast_paths && !cutoff_matters(&pipeline, target)) {
         pipeline.cutoff = CUTOFF_NONE;
+    }
+    if (state->material) {
+        classify_material(&pipeline);
     }
     return pipeline;
 }

@@ -132,7 +132,10 @@ void add_stroke(Assembly *assembly, const Triangle *primitive, const DrawState *
     const uint32_t *corners = primitive->corners;
     const uint32_t flat = primitive->flat >> DROP_BITS << DROP_BITS;
     if (state->primitive == PRIMITIVE_POINT) {
-        add_point(assembly, corners[0], flat, state->point_size);
+        const Quad *values = &assembly->chunk->flats.items[flat >> DROP_BITS];
+        add_point(assembly, corners[0], flat,
+                  state->material ? constants_at(values)[CONSTANT_POINT_SIZE].f
+                                  : state->point_size);
     } else if (state->primitive == PRIMITIVE_LINE) {
         add_line(assembly, corners[0], corners[1], flat, state->line_width);
     } else if (!is_culled(assembly, primitive)) {

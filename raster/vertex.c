@@ -4,6 +4,7 @@
 
 #include "common/draw/indices.h"
 #include "raster/channel.h"
+#include "raster/material_vertex.h"
 
 enum { FEW_VERTICES = 32 }; // quicker to transform them all than to find out which are used
 
@@ -18,7 +19,7 @@ static inline size_t run_vertex(const VertexRun *run, size_t i) {
     return (uint32_t)(run->first + (run->picks ? run->picks[i] : i));
 }
 
-static VertexRun choose_vertices(const Draw *draw, const uint32_t *indices, size_t index_count) {
+static VertexRun choose_run(const Draw *draw, const uint32_t *indices, size_t index_count) {
     if (draw->vertices->count <= min_size(index_count, FEW_VERTICES)) {
         return (VertexRun){0, draw->vertices->count, NULL};
     }
@@ -75,10 +76,19 @@ static bool add_vertices(Assembly *assembly, const Draw *draw, const VertexRun *
         !list_reserve(&chunk->vertices, run->count * stride)) {
         return false;
     }
-    transform_positions(draw, run, assembly->positions.items + assembly->positions.count);
+    Quad *positions = assembly->positions.items + assembly->positions.count;
     Quad *vertices = chunk->vertices.items + chunk->vertices.count;
+    const Shader *shader = state_shader(draw->state);
+    if (!shader || !shader->programs[STAGE_VERTEX]) {
+        transform_positions(draw, run, positions);
+    }
     const Pipeline *pipeline = pipeline_of(assembly->wave, draw);
-    if (vertex_stride(pipeline->varyings) < stride) { // setup reads the others' varyings too
+    if (shader) {
+        const VertexChoice choice = {run->first, run->count, run->picks};
+        if (!material_add_vertices(assembly, draw, &choice, positions, vertices)) {
+            return false;
+        }
+    } else if (vertex_stride(pipeline->varyings) < stride) { // setup reads the others' varyings too
         memset(vertices, 0, run->count * stride * sizeof(Quad));
     }
     if (pipeline->smooth) {
@@ -107,7 +117,7 @@ static IntQuad draw_flat(const Wave *wave, const Draw *draw) {
 static void add_vertex_flats(Chunk *chunk, const Draw *draw, const uint32_t *indices,
                              Triangle *primitives, size_t count) {
     const int32_t *ids = draw->vertices->arrays[ATTRIBUTE_ID];
-    const int32_t *slots = draw->vertices->arrays[ATTRIBUTE_SLOT];
+    const int32_t *slots = draw->state->material ? NULL : draw->vertices->arrays[ATTRIBUTE_SLOT];
     const size_t corners = draw->state->primitive;
     const IntQuad base = (IntQuad)chunk->flats.items[chunk->flats.count - 1];
     for (size_t i = 0; i < count; i++) {
@@ -144,10 +154,11 @@ bool add_primitives(Assembly *assembly, const Draw *draw, size_t first, size_t c
     Chunk *chunk = assembly->chunk;
     const size_t corners = draw->state->primitive;
     const uint32_t *indices = draw->indices + first * corners;
-    const VertexRun run = choose_vertices(draw, indices, count * corners);
+    const VertexRun run = choose_run(draw, indices, count * corners);
     const uint32_t first_number = (uint32_t)assembly->positions.count;
-    const bool vertex_flats =
-        draw->vertices->arrays[ATTRIBUTE_ID] || draw->vertices->arrays[ATTRIBUTE_SLOT];
+    const bool vertex_flats = draw->vertices->arrays[ATTRIBUTE_ID] ||
+                              draw->vertices->arrays[ATTRIBUTE_SLOT] ||
+                              (draw->state->material && material_varies_by_primitive(draw->state));
     if (!add_vertices(assembly, draw, &run) || !list_reserve(&assembly->primitives, count) ||
         !list_reserve(&chunk->flats, vertex_flats ? 1 + count : 1)) {
         return false;
@@ -163,5 +174,6 @@ bool add_primitives(Assembly *assembly, const Draw *draw, size_t first, size_t c
     }
     assembly->primitives.count += count;
     assembly->has_strokes |= corners != PRIMITIVE_TRIANGLE || draw->state->wireframe;
-    return true;
+    return !draw->state->material ||
+           material_add_constants(assembly, draw, primitives, count, first_number);
 }

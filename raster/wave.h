@@ -4,6 +4,7 @@
 #define RASTER_WAVE_H
 
 #include "raster/chunk.h"
+#include "raster/execution.h"
 #include "raster/pipeline.h"
 
 typedef struct Kernels Kernels;
@@ -22,6 +23,7 @@ typedef struct Wave {
     const rast_target *target;
     const Kernels *kernels;
     const Pipelines *pipelines;
+    Runaway *runaway;
     const Srgb *srgb; // if the target is linear
     bool fast_paths;
     bool uses_depth;

@@ -19,10 +19,16 @@ typedef enum Cutoff {
     CUTOFF_ALL,   // drops a fragment whose four channels are all below it
 } Cutoff;
 
+enum { MAX_PEN_SIZE = 1024 }; // of a line or point, in pixels
+
+typedef struct MaterialData MaterialData;
+
 // All that consecutive draws tend to share. No field is left at "auto".
 typedef struct DrawState {
     const View *view;
     const rast_custom_blend *custom_blend; // for RAST_BLEND_CUSTOM, else NULL
+    MaterialData *material;                // NULL for the built-in one
+    const union Cell *uniforms;            // the material's
     uint32_t texture_count;                // at least 1
     rast_rect scissor;                     // inside the target and not empty
     Primitive primitive;                   // also the number of indices that one takes
@@ -40,7 +46,7 @@ typedef struct DrawState {
     bool bright;        // vertex colour times tint may exceed 1
     bool solid;         // blending would make no difference: each fragment replaces its pixel
     // States are compared as bytes up to here.
-    TextureImage *const *textures; // one for each slot; NULL is white
+    TextureImage *const *textures; // by slot, or by a material's sampler; NULL is white
     uint32_t index;                // counts the queue's states from 0
 } DrawState;
 
@@ -84,6 +90,7 @@ struct Backend {
     void (*release_target)(Backend *backend, void *prepared);
     void (*release_texture)(Backend *backend, void *prepared);
     void (*release_vertices)(Backend *backend, void *prepared);
+    void (*release_material)(Backend *backend, void *prepared);
     void (*destroy)(Backend *backend);
     char description[256];
     int32_t subpixel_bits; // GL: vertices may move by one part in 2^bits of a pixel

@@ -2,8 +2,10 @@
 
 #include "common/base/basics.h"
 #include "common/base/error.h"
+#include "common/draw/feeds.h"
 #include "common/draw/geometry.h"
 #include "common/draw/indices.h"
+#include "common/draw/material.h"
 #include "common/draw/state.h"
 
 // A draw call, whether its vertices are a mesh's or the caller's.
@@ -196,7 +198,8 @@ static bool record_piece(Recorder *recorder, const Call *call, size_t first, siz
         .colors = call->mesh ? call->mesh->colors : vertices_color_bounds(draw->vertices),
     };
     draw->state = state_resolve(recorder, call->desc, view, &traits);
-    if (draw->state) {
+    const Shader *shader = draw->state ? state_shader(draw->state) : NULL;
+    if (draw->state && (!shader || feeds_check(shader, draw->vertices, &recorder->error))) {
         set_values(recorder, call->desc, draw);
         recorder->draws.count++;
     }

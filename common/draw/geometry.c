@@ -2,6 +2,7 @@
 
 #include "common/base/basics.h"
 #include "common/base/error.h"
+#include "common/draw/attributes.h"
 #include "common/draw/context.h"
 
 #include <math.h>
@@ -58,7 +59,7 @@ bool geometry_check(const rast_geometry *geometry, rast_error *error) {
     if (!within(geometry->index_type, RAST_INDEX_8) || !within(geometry->topology, RAST_POINTS)) {
         return fail(error, "the geometry has an unknown index type or topology");
     }
-    return check_formats(geometry, error);
+    return check_formats(geometry, error) && customs_check(geometry, error);
 }
 
 VertexChoice choose_vertices(uint32_t *list, size_t count, IndexBounds bounds,
@@ -77,7 +78,7 @@ size_t geometry_bytes(const rast_geometry *geometry, size_t vertex_count) {
     for (size_t i = 0; i < ATTRIBUTE_COUNT; i++) {
         words += given_array(geometry, i)->data ? ATTRIBUTE_WORDS[i] : 0;
     }
-    return words * vertex_count * sizeof(float);
+    return words * vertex_count * sizeof(float) + customs_bytes(geometry, vertex_count);
 }
 
 ALWAYS_INLINE void convert_value(const uint8_t *from, rast_format format, size_t attribute,
@@ -121,9 +122,16 @@ static void convert_array(const rast_array *array, size_t attribute, const Verte
     }
 }
 
+void array_copy(const rast_array *array, size_t words, const VertexChoice *choice, float *to) {
+    // These attributes have that many words, and take each format as it is.
+    static const Attribute ALIKE[] = {ATTRIBUTE_TILING, ATTRIBUTE_UV, ATTRIBUTE_NORMAL,
+                                      ATTRIBUTE_COLOR};
+    convert_array(array, ALIKE[words - 1], choice, to);
+}
+
 Vertices geometry_copy(const rast_geometry *geometry, const VertexChoice *choice, void *memory) {
     Vertices vertices = {.count = (uint32_t)choice->count};
-    float *next = memory;
+    float *next = customs_copy(geometry, choice, memory, &vertices);
     for (size_t i = 0; i < ATTRIBUTE_COUNT; i++) {
         if (given_array(geometry, i)->data) {
             convert_array(given_array(geometry, i), i, choice, next);

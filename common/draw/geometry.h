@@ -18,6 +18,8 @@ typedef struct VertexChoice {
 VertexChoice choose_vertices(uint32_t *list, size_t count, IndexBounds bounds, int32_t base_vertex);
 
 size_t geometry_bytes(const rast_geometry *geometry, size_t vertex_count);
+// Packs an array whose format is given and has `words` components.
+void array_copy(const rast_array *array, size_t words, const VertexChoice *choice, float *to);
 Vertices geometry_copy(const rast_geometry *geometry, const VertexChoice *choice, void *memory);
 
 ColorBounds vertices_color_bounds(const Vertices *vertices);

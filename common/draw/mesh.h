@@ -20,9 +20,13 @@ typedef enum Attribute {
 // Four-byte words in one value of each attribute.
 extern const size_t ATTRIBUTE_WORDS[ATTRIBUTE_COUNT];
 
+typedef struct CustomArray CustomArray;
+
 typedef struct Vertices {
     uint32_t count;
     const void *arrays[ATTRIBUTE_COUNT]; // packed; NULL for those that the geometry lacks
+    const CustomArray *customs;
+    size_t custom_count;
     // These belong to a mesh, so a back end may keep its own copy in `prepared`. Other vertices
     // last only as long as their queue.
     bool lasting;

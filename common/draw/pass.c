@@ -87,6 +87,9 @@ IN_DEFAULT_FLOAT_MODE bool record_sprite(rast_context *ctx, const rast_sprite *s
         .tint = sprite->tint,
         .id = sprite->id,
         .state = sprite->state,
+        .material = sprite->material,
+        .uniforms = sprite->uniforms,
+        .uniform_count = sprite->uniform_count,
     };
     return record(&ctx->recorder, &desc);
 }

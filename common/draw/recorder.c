@@ -112,9 +112,10 @@ bool recorder_hold_new(Recorder *recorder, Shared *shared) {
 
 // Mixes the fields that most often differ between neighbouring draws.
 static size_t cache_slot(const DrawState *state) {
-    const uint64_t key = (uintptr_t)state->textures[0] + (uint64_t)state->blend +
-                         ((uint64_t)state->write_id << 3) + ((uint64_t)state->solid << 4) +
-                         ((uint64_t)state->scissor.x << 20) + ((uint64_t)state->scissor.y << 34);
+    const uint64_t key = (uintptr_t)state->textures[0] + (uintptr_t)state->uniforms +
+                         (uint64_t)state->blend + ((uint64_t)state->write_id << 3) +
+                         ((uint64_t)state->solid << 4) + ((uint64_t)state->scissor.x << 20) +
+                         ((uint64_t)state->scissor.y << 34);
     return (key * UINT64_C(0x9e3779b97f4a7c15) >> 40) % STATE_CACHE_SIZE;
 }
 

@@ -3,10 +3,9 @@
 #include "common/base/basics.h"
 #include "common/base/error.h"
 #include "common/draw/context.h"
+#include "common/draw/material.h"
 
 #include <math.h>
-
-enum { MAX_PEN_SIZE = 1024 }; // of a line or point, in pixels
 
 const View *state_view(Recorder *recorder, const rast_camera *camera) {
     if (!camera) {
@@ -121,8 +120,9 @@ bool state_writes_depth(const rast_state *state, const View *view) {
 }
 
 static bool is_solid(const DrawState *state, const rast_color *tint, const VertexTraits *traits) {
-    if (state->blend == RAST_BLEND_OPAQUE && state->cutoff == CUTOFF_NONE) {
-        return true;
+    const bool replaces = state->blend == RAST_BLEND_OPAQUE && state->cutoff == CUTOFF_NONE;
+    if (state->material || replaces) {
+        return replaces && !state_discards(state);
     }
     for (size_t slot = 0; slot < state->texture_count; slot++) {
         if (state->textures[slot] && state->textures[slot]->translucent) {
@@ -144,8 +144,9 @@ static void set_fragment_rules(const rast_draw_desc *desc, const VertexTraits *t
     set_cutoff(given, state);
     state->depth = depth_test(given, state->view);
     state->depth_write = state_writes_depth(given, state->view);
-    const bool wants_id =
-        desc->id.set || traits->has_ids || state->depth_write || given->blend == RAST_BLEND_OPAQUE;
+    const bool wants_id = desc->id.set || traits->has_ids ||
+                          (state->material && state_shader(state)->id) || state->depth_write ||
+                          given->blend == RAST_BLEND_OPAQUE;
     state->write_id =
         target->ids && (given->write_id == RAST_AUTO ? wants_id : given->write_id == RAST_ON);
     state->vertex_colors = traits->has_colors;
@@ -169,7 +170,7 @@ static void set_primitive_rules(const rast_state *given, Primitive primitive, Dr
 const DrawState *state_resolve(Recorder *recorder, const rast_draw_desc *desc, const View *view,
                                const VertexTraits *traits) {
     const rast_state *given = &desc->state;
-    TextureImage *images[RAST_MAX_SLOTS];
+    TextureImage *images[SHADER_MAX_SAMPLERS];
     DrawState state;
     memset(&state, 0, sizeof state);
     if (!check_choices(given, &recorder->error) || !check_numbers(given, &recorder->error) ||
@@ -179,6 +180,11 @@ const DrawState *state_resolve(Recorder *recorder, const rast_draw_desc *desc, c
         return NULL;
     }
     state.view = view;
+    if (desc->material
+            ? !material_resolve(recorder, desc, images, &state)
+            : desc->uniform_count && !fail(&recorder->error, "uniforms need a material")) {
+        return NULL;
+    }
     state.scissor = visible_rect(given->scissor, recorder->queue.target);
     if (state.scissor.width <= 0 || state.scissor.height <= 0) {
         return NULL;

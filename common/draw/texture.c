@@ -141,6 +141,7 @@ rast_texture *rast_texture_create(rast_context *ctx, const rast_texture_desc *de
     }
     handle_open(&texture->handle, ctx, destroy_handle);
     texture->image = image;
+    texture->holders = 1;
     return texture;
 }
 
@@ -156,11 +157,17 @@ bool rast_texture_update(rast_texture *texture, const rast_texture_desc *desc, r
     return image != NULL;
 }
 
+void texture_release(rast_texture *texture) {
+    if (texture && --texture->holders == 0) {
+        shared_retire(&texture->image->shared);
+        free(texture);
+    }
+}
+
 void rast_texture_destroy(rast_texture *texture) {
     if (texture) {
-        shared_retire(&texture->image->shared);
         handle_close(&texture->handle);
-        free(texture);
+        texture_release(texture);
     }
 }
 

@@ -32,7 +32,11 @@ typedef struct TextureImage {
 struct rast_texture {
     Handle handle;
     TextureImage *image;
+    size_t holders; // the caller until it destroys the texture, and materials
 };
+
+// Drops one holder. Accepts NULL.
+void texture_release(rast_texture *texture);
 
 // Drops the flags that make no difference to this image, so that equal chains are built once.
 TextureUse texture_use(const TextureImage *image, TextureUse use);

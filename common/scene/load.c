@@ -87,7 +87,7 @@ static bool read_pass(const Field *field, void *value) {
 static bool read_top_level(const Field *root) {
     Reader *reader = root->reader;
     rast_scene *scene = reader->scene;
-    Field textures = {0}, meshes = {0}, passes = {0};
+    Field materials = {0}, textures = {0}, meshes = {0}, passes = {0};
     scene->main.samples = 1;
     const Key keys[] = {
         {"size", read_extent, &scene->main.size},
@@ -97,6 +97,7 @@ static bool read_top_level(const Field *root) {
         {"time", read_float, &scene->info.time},
         {"textures", read_later, &textures},
         {"meshes", read_later, &meshes},
+        {"materials", read_later, &materials},
         {"passes", read_later, &passes},
         {"camera", read_nothing, NULL},
         {"draws", read_nothing, NULL},
@@ -106,7 +107,7 @@ static bool read_top_level(const Field *root) {
     };
     return check_version(root) && read_object(root, keys) && field_require(root, "size") &&
            read_textures(&textures) && declare_passes(&passes, scene) && read_meshes(&meshes) &&
-           read_each_item(&passes, read_pass, scene->passes) &&
+           read_materials(&materials) && read_each_item(&passes, read_pass, scene->passes) &&
            read_pass_contents(&scene->main, root) && entities_settle(reader);
 }
 
@@ -133,6 +134,7 @@ static bool read_file(rast_scene *scene, const char *path, rast_error *error) {
     fill_info(scene);
     names_free(&reader.textures);
     names_free(&reader.meshes);
+    names_free(&reader.materials);
     free(reader.namings.items);
     arena_free(&reader.scratch);
     json_decref(document);

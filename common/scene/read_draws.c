@@ -18,7 +18,7 @@ typedef struct DrawKeys {
     rast_draw_desc desc;
     const SceneMesh *mesh;
     const char *name;
-    Field texture, textures, cell, range, position, rotation, scale, matrix, children;
+    Field uniforms, texture, textures, cell, range, position, rotation, scale, matrix, children;
 } DrawKeys;
 
 KEYWORD_READER(read_cull, CULL_WORDS)
@@ -70,10 +70,13 @@ static bool read_keys(const Field *field, DrawKeys *draw) {
         {"wireframe", read_bool, &state->wireframe},
         {"line_width", read_positive, &state->line_width},
         {"point_size", read_positive, &state->point_size},
+        {"material", read_material_name, (void *)&desc->material},
+        {"uniforms", read_later, &draw->uniforms},
         {"children", read_later, &draw->children},
         {0},
     };
-    return read_object(field, keys);
+    return read_object(field, keys) &&
+           (!draw->uniforms.json || read_uniforms(&draw->uniforms, desc));
 }
 
 static bool read_rotation(const Field *field, rast_vec3 *degrees) {

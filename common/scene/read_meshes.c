@@ -101,6 +101,7 @@ static bool read_arrays(const Field *field, SceneMesh *mesh) {
         {"ids", read_nothing, NULL},
         {"slots", read_nothing, NULL},
         {"tilings", read_nothing, NULL},
+        {"attributes", read_named_attributes, &geometry},
         {"indices", read_later, &indices},
         {"topology", read_topology, &geometry.topology},
         {"upright", read_bool, &geometry.upright},

@@ -41,7 +41,7 @@ struct Reader {
     const char *path;
     rast_error *error;
     ScenePass *pass; // the one being read
-    Names textures, meshes;
+    Names materials, textures, meshes;
     SceneTexture white;
     LIST(Naming) namings;
     Arena scratch;
@@ -106,6 +106,13 @@ bool read_cell(const Field *field, const rast_sheet *sheet, int32_t *cell);
 bool read_face_cells(const Field *field, const rast_sheet *sheet, int32_t cells[RAST_FACE_COUNT]);
 // Narrows the draw, and `texture`, from the whole sheet to a cell.
 bool read_draw_cell(const Field *field, SceneTexture **texture, SceneDraw *draw);
+
+// read_materials.c
+bool read_materials(const Field *materials);
+FieldReader read_material_name; // const rast_material *
+// Into a draw that has its material already.
+bool read_uniforms(const Field *field, rast_draw_desc *desc);
+FieldReader read_named_attributes; // rast_geometry, which has its vertex count already
 
 // read_blend.c
 FieldReader read_blend; // rast_state

@@ -10,6 +10,7 @@
 #define RASTRUM_DRAW_H
 
 #include "camera.h"
+#include "material.h"
 #include "mesh.h"
 
 // s and a are the fragment's colour and alpha, d the target's colour.
@@ -91,8 +92,8 @@ typedef struct rast_state {
     rast_winding front;
     rast_depth depth;
     rast_switch depth_write; // default: on
-    // Default: on if the draw or its vertices give an ID, or the draw is opaque or writes depth.
-    // So smoke or a screen flash does not erase the IDs beneath it.
+    // Default: on if the draw, its vertices or its shader give an ID, or the draw is opaque or
+    // writes depth. So smoke or a screen flash does not erase the IDs beneath it.
     rast_switch write_id;
     bool wireframe;   // draws each triangle's edges as lines
     float line_width; // pixels; default 1
@@ -128,6 +129,9 @@ typedef struct rast_draw_desc {
     rast_color tint; // default: white
     rast_entity id;  // default: RAST_NO_ID
     rast_state state;
+    const rast_material *material; // default: texel times vertex colour times tint
+    const rast_uniform *uniforms;  // override the material's, for this draw alone
+    size_t uniform_count;
 } rast_draw_desc;
 
 // A rectangle that is upright under every camera.
@@ -146,6 +150,9 @@ typedef struct rast_sprite {
     rast_color tint; // default: white
     rast_entity id;  // default: RAST_NO_ID
     rast_state state;
+    const rast_material *material; // default: texel times vertex colour times tint
+    const rast_uniform *uniforms;  // override the material's, for this draw alone
+    size_t uniform_count;
 } rast_sprite;
 
 typedef struct rast_pass {

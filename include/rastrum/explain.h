@@ -14,6 +14,7 @@ typedef enum rast_fate {
     RAST_FATE_DRAWN,
     RAST_FATE_CULLED,
     RAST_FATE_SCISSOR,
+    RAST_FATE_DISCARDED, // by its shader
     RAST_FATE_ALPHA_CUTOFF,
     RAST_FATE_DEPTH,
 } rast_fate;

@@ -22,6 +22,12 @@ typedef struct rast_array {
     rast_format format;
 } rast_array;
 
+// An input of a material's vertex shader. Its format must be given.
+typedef struct rast_attribute {
+    const char *name;
+    rast_array values;
+} rast_attribute;
+
 typedef enum rast_index_type { RAST_INDEX_32, RAST_INDEX_16, RAST_INDEX_8 } rast_index_type;
 
 typedef enum rast_topology {
@@ -44,6 +50,8 @@ typedef struct rast_geometry {
     rast_array ids;       // INT32; they replace the draw's ID
     rast_array slots;     // INT32 (default) or FLOAT1: which of the draw's `textures`
     rast_array tilings;   // FLOAT1: multiplies the vertex's UV
+    const rast_attribute *attributes;
+    size_t attribute_count;
 
     const void *indices; // unsigned; NULL takes the vertices in order
     size_t index_count;

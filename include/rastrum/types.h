@@ -23,7 +23,9 @@ enum {
     RAST_MAX_VERTICES = 1 << 28, // in one mesh or draw
     RAST_MAX_INDICES = 1 << 30,  // in one mesh or draw
     RAST_MAX_THREADS = 256,
-    RAST_MAX_SLOTS = 32, // textures in one draw
+    RAST_MAX_SLOTS = 32,      // textures in one draw
+    RAST_MAX_ATTRIBUTES = 16, // named ones, in one geometry
+    RAST_MAX_NAME = 63,       // bytes in an attribute's name
     RAST_NO_ID = -1,
 };
 
@@ -31,6 +33,7 @@ typedef struct rast_context rast_context;
 typedef struct rast_target rast_target;
 typedef struct rast_texture rast_texture;
 typedef struct rast_mesh rast_mesh;
+typedef struct rast_material rast_material;
 
 typedef enum rast_status {
     RAST_OK,

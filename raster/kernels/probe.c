@@ -37,7 +37,7 @@ static void read_pixel(const Tile *tile, Spot spot, uint8_t rgba[4]) {
 static void read_texture(const Tile *tile, const Site *site, Spot spot, rast_fragment *entry) {
     const Sampler *sampler = tile->pipeline->sampler;
     Color texel = white();
-    if (sampler) {
+    if (sampler && tile->pipeline->has_uv) { // a shader samples where it likes
         const size_t first = uv_varying(tile->pipeline->smooth);
         const Varying u = varying_at(site, first), v = varying_at(site, first + 1);
         const Floats level = clamp_f(level_of_detail(sampler, u.dx, v.dx, u.dy, v.dy), 0,
@@ -70,12 +70,29 @@ static uint8_t read_depth(const Tile *tile, const Site *site, Spot spot, rast_fr
     return passed;
 }
 
+// A bit for each.
+static uint8_t covered_samples(const Tile *tile, const Fragment *fragment, Spot spot) {
+    uint8_t covered = 0;
+    for (size_t s = 0; fragment->block == spot.block && s < tile->samples; s++) {
+        covered |= (uint8_t)((fragment->coverage[s] >> spot.lane & 1) << s);
+    }
+    return covered;
+}
+
 static void follow_fragment(Tile *tile, const Fragment *fragment, Spot spot, rast_fragment *entry) {
     const Pipeline *pipeline = tile->pipeline;
     const Batch batch = {fragment, 1, false};
     const Site site = site_of(tile, fragment, false, true);
     Shaded shaded;
-    shade_batch(tile, &batch, &shaded);
+    Fragment survivor = *fragment;
+    if (pipeline->state->material) {
+        shade_material(tile, &batch, &shaded, &survivor);
+    } else {
+        shade_batch(tile, &batch, &shaded);
+    }
+    if (entry->fate == RAST_FATE_DRAWN && !covered_samples(tile, &survivor, spot)) {
+        entry->fate = RAST_FATE_DISCARDED;
+    }
     entry->id = (pipeline->state->write_id ? shaded.ids[0] : site_id(&site))[spot.lane];
     read_texture(tile, &site, spot, entry);
     read_color(shaded.colors[0], spot, entry->color);
@@ -91,7 +108,7 @@ static void follow_fragment(Tile *tile, const Fragment *fragment, Spot spot, ras
         entry->passed = kept ? passed : 0;
         entry->wrote_id = pipeline->state->write_id && entry->passed & 1;
         entry->wrote_depth = pipeline->state->depth_write && entry->passed;
-        blend_batch(tile, &batch, &shaded);
+        blend_batch(tile, &(Batch){&survivor, 1, false}, &shaded);
     }
     read_pixel(tile, spot, entry->after);
 }
@@ -101,9 +118,7 @@ void probe_fragments(Tile *tile, const Fragment *fragments, size_t count) {
     const Spot spot = find_spot(tile, probing->probe);
     for (const Fragment *fragment = fragments; fragment < fragments + count; fragment++) {
         rast_fragment entry = probing->primitive;
-        for (size_t s = 0; fragment->block == spot.block && s < tile->samples; s++) {
-            entry.covered |= (uint8_t)((fragment->coverage[s] >> spot.lane & 1) << s);
-        }
+        entry.covered = covered_samples(tile, fragment, spot);
         if (entry.covered) {
             follow_fragment(tile, fragment, spot, &entry);
             probing->out_of_memory |= !list_push(&probing->probe->fragments, entry);

@@ -9,6 +9,10 @@ static void draw_fragments(Tile *tile, const Fragment *fragments, size_t count, 
     Shaded shaded;
     for (size_t first = 0; first < count; first += BATCH_BLOCKS) {
         const Batch batch = {fragments + first, min_size(count - first, BATCH_BLOCKS), mixed};
+        if (tile->pipeline->state->material) {
+            draw_material(tile, &batch);
+            continue;
+        }
         if (tile->pipeline->direct && !tile->minified) {
             Located located;
             locate_batch(tile, &batch, &located, &shaded);

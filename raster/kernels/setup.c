@@ -84,7 +84,7 @@ static void set_up_varyings(const Pending *pending, size_t start, const Gradient
 }
 
 ALWAYS_INLINE void write_records(Tile *tile, size_t first, const Words screen[3], const Words *flat,
-                                 Gradients gradients, const Setup *setup) {
+                                 Floats area, Gradients gradients, const Setup *setup) {
     Quad *records = tile->records + setup->first_record;
     const size_t stride = setup->record_quads;
     const Words origin = {{(Ints)(to_floats(screen[0].word[VERTEX_X]) * (1.0F / SUBPIXELS)),
@@ -94,7 +94,8 @@ ALWAYS_INLINE void write_records(Tile *tile, size_t first, const Words screen[3]
     UNROLLED for (size_t word = VERTEX_NEARNESS; word <= VERTEX_INVERSE_W; word++) {
         scatter_quads(records + RECORD_NEARNESS + word - VERTEX_NEARNESS, stride,
                       make_plane(&gradients, screen[0].word[word], screen[1].word[word],
-                                 screen[2].word[word], flat->word[FLAT_ID]));
+                                 screen[2].word[word],
+                                 word == VERTEX_NEARNESS ? (Ints)area : flat->word[FLAT_ID]));
     }
     UNROLLED for (size_t i = 0; i < 2; i++) {
         gradients.x[i] *= (Floats)screen[i + 1].word[VERTEX_INVERSE_W];
@@ -122,7 +123,7 @@ uint32_t set_up_triangles(Tile *tile, size_t first, Setup *setup) {
     setup->pipeline = flat.word[FLAT_PIPELINE];
     setup->first_record = (uint32_t)tile->record_end;
     setup->record_quads = (uint32_t)(RECORD_VARYINGS + pending->varyings);
-    write_records(tile, first, screen, &flat, find_gradients(&corners, area), setup);
+    write_records(tile, first, screen, &flat, area, find_gradients(&corners, area), setup);
     const size_t count = min_size(pending->count - first, LANES);
     setup->first_pending = first;
     setup->count = count;

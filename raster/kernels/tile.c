@@ -2,6 +2,7 @@
 #include "raster/kernels/tile.h"
 
 #include "raster/kernel_sets.h"
+#include "raster/kernels/execute.h"
 
 // Records are reused this soon when nothing waits on them for long, so that they stay in L1.
 enum { FEW_RECORD_QUADS = FIRST_RECORD + 512 };
@@ -22,7 +23,7 @@ static void make_room_for_records(Tile *tile) {
 // Without perspective a triangle has one mip level all over, and it is usually 0.
 static bool any_minified(const Tile *tile, const Setup *setup, uint32_t lanes) {
     const Sampler *sampler = tile->pipeline->sampler;
-    if (!sampler || !sampler->last_level) {
+    if (!sampler || !sampler->last_level || !tile->pipeline->has_uv) {
         return false;
     }
     if (tile->perspective || tile->minified) {
@@ -172,7 +173,7 @@ static void draw_tile(const Wave *wave, size_t index, void *scratch) {
     tile->wave = wave;
     place_tile(tile, column * TILE_WIDTH, (int32_t)row * TILE_HEIGHT);
     tile->samples = (size_t)wave->target->samples;
-    tile->pipeline = NULL;
+    tile->pipeline = tile->prepared = NULL;
     forget_records(tile);
     start_tile(tile, index);
     for (size_t i = 0; i < wave->chunk_count; i++) {
@@ -187,4 +188,5 @@ static void draw_tile(const Wave *wave, size_t index, void *scratch) {
     }
 }
 
-const Kernels KERNEL(kernels) = {project_vertices, cull_triangles, draw_tile, sizeof(Tile)};
+const Kernels KERNEL(kernels) = {project_vertices, cull_triangles,  draw_tile,
+                                 sizeof(Tile),     execute_program, LANES};

@@ -27,7 +27,7 @@ static const int32_t SAMPLE_Y[MAX_SAMPLES] = {-96, -32, 32, 96};
 // vertex, and its change for each pixel right and down from there.
 enum {
     RECORD_ORIGIN,    // the first vertex's x and y, in pixels; then the flat tint's two words
-    RECORD_NEARNESS,  //
+    RECORD_NEARNESS,  // its fourth word has the sign of the triangle's area
     RECORD_INVERSE_W, // its fourth word is the ID
     // A varying's slopes are those of (value - first value) / w, so a constant stays exact.
     RECORD_VARYINGS,
@@ -81,6 +81,9 @@ typedef struct Tile {
     Ints owners[TILE_BLOCKS]; // each pixel's record; 0 between runs
     Quad records[RECORD_QUADS];
     Ints planes[(2 * MAX_SAMPLES + MAX_SAMPLES + 1) * TILE_BLOCKS];
+
+    const Pipeline *prepared;            // whose uniforms the registers hold
+    Ints registers[PROGRAM_MAX_VECTORS]; // a material's
 } Tile;
 
 // Up to BATCH_BLOCKS fragments of one pipeline, in the order that they are drawn.
@@ -106,6 +109,8 @@ typedef struct Shaded {
 
 #define finish_run KERNEL(finish_run)
 #define shade_batch KERNEL(shade_batch)
+#define shade_material KERNEL(shade_material)
+#define draw_material KERNEL(draw_material)
 #define blend_batch KERNEL(blend_batch)
 #define load_tile KERNEL(load_tile)
 #define store_tile KERNEL(store_tile)
@@ -129,6 +134,12 @@ void flush_fragments(Tile *tile);
 void finish_run(Tile *tile);
 
 void shade_batch(const Tile *tile, const Batch *batch, Shaded *shaded);
+
+// The same for a material, whose program limits the batch. `kept`, if not NULL, gets the fragments
+// without what was discarded.
+void shade_material(Tile *tile, const Batch *batch, Shaded *shaded, Fragment *kept);
+// Shades and blends a whole batch.
+void draw_material(Tile *tile, const Batch *batch);
 
 // The cutoff, the late depth test, blending and the ID write.
 void blend_batch(Tile *tile, const Batch *batch, const Shaded *shaded);
