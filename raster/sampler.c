@@ -2,9 +2,8 @@
 
 #include "common/base/basics.h"
 #include "common/base/error.h"
+#include "common/base/memory.h"
 #include "common/draw/srgb.h"
-
-#include <stdlib.h>
 
 // The texel that stands at `at`, from -1 to `size`.
 static size_t wrapped(int32_t at, int32_t size, rast_wrap wrap) {
@@ -15,12 +14,21 @@ static size_t texel_bytes(TexelLayout layout) {
     return layout == TEXELS_PLAIN ? 4 : 8;
 }
 
-static void pair_texels(const uint8_t *restrict upper, const uint8_t *restrict lower, size_t count,
-                        uint8_t *restrict to) {
-    for (size_t i = 0; i < 4 * count; i++) {
+// Runs of a constant length are what compilers vectorise at -O2.
+ALWAYS_INLINE void pair_run(const uint8_t *restrict upper, const uint8_t *restrict lower,
+                            size_t bytes, uint8_t *restrict to) {
+    for (size_t i = 0; i < bytes; i++) {
         to[2 * i] = upper[i];
         to[2 * i + 1] = lower[i];
     }
+}
+
+static void pair_texels(const uint8_t *upper, const uint8_t *lower, size_t count, uint8_t *to) {
+    size_t done = 0;
+    for (; done + 16 <= 4 * count; done += 16) {
+        pair_run(upper + done, lower + done, 16, to + 2 * done);
+    }
+    pair_run(upper + done, lower + done, 4 * count - done, to + 2 * done);
 }
 
 static void widen_texels(const uint8_t *from, size_t count, const Srgb *srgb, uint8_t *to) {
@@ -85,7 +93,7 @@ static Sampler *make_sampler(const TextureImage *image, const MipChain *chain, b
     // A 16-byte load from the last texel reads one more.
     const size_t bytes = texels * texel_bytes(layout);
     const size_t overrun = 8;
-    Sampler *sampler = malloc(sizeof *sampler + bytes + overrun);
+    Sampler *sampler = allocate_aligned(sizeof *sampler + bytes + overrun);
     if (!sampler) {
         return NULL;
     }

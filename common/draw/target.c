@@ -3,13 +3,12 @@
 #include "common/base/basics.h"
 #include "common/base/error.h"
 #include "common/base/float_mode.h"
+#include "common/base/memory.h"
 #include "common/draw/context.h"
 
 #include <math.h>
 #include <stdalign.h>
 #include <stdlib.h>
-
-enum { CACHE_LINE = 64 };
 
 static size_t pixel_count(const rast_target *target) {
     return (size_t)target->width * (size_t)target->height;
@@ -17,7 +16,7 @@ static size_t pixel_count(const rast_target *target) {
 
 // Four bytes a pixel.
 static void *allocate_plane(const rast_target *target) {
-    return aligned_alloc(CACHE_LINE, divide_up(4 * pixel_count(target), CACHE_LINE) * CACHE_LINE);
+    return allocate_aligned(4 * pixel_count(target));
 }
 
 static bool check_stride(const char *name, const void *memory, size_t stride, int32_t width,

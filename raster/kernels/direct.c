@@ -32,8 +32,9 @@ ALWAYS_INLINE void locate_as(const Tile *tile, const Batch *batch, Variant varia
         }
         if (sampler) {
             const size_t uv = uv_varying(variant.smooth);
-            find_taps(&mode, &level, varying_at(&site, uv).value, varying_at(&site, uv + 1).value,
-                      &located->taps, i);
+            const Wrapped at =
+                wrap_uv(&mode, varying_at(&site, uv).value, varying_at(&site, uv + 1).value);
+            find_taps(&mode, &level, at, &located->taps, i);
         }
     }
     located->flat = !variant.smooth && !variant.mixed;

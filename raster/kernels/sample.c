@@ -1,21 +1,21 @@
 // Samples a batch at any mip level, mixing two of them where it has to.
 #include "raster/kernels/taps.h"
 
-ALWAYS_INLINE Level each_level(const Sampler *sampler, Ints level) {
-    return (Level){
-        {(Floats)lookup(sampler->scale[0], level), (Floats)lookup(sampler->scale[1], level)},
-        lookup(sampler->stride, level),
-        lookup(sampler->start, level)};
+enum { LOD_FRACTION = (1 << LOD_BITS) - 1 };
+
+// With `few`, every level is below LANES, so a table fits one vector.
+ALWAYS_INLINE Ints by_level(const void *table, Ints level, bool few) {
+    if (few) {
+        return permute(load_ints(table), level);
+    }
+    return lookup(table, level);
 }
 
-ALWAYS_INLINE void find_all_taps(const Sampler *sampler, const Floats *u, const Floats *v,
-                                 const Ints *levels, size_t count, Taps *taps) {
-    const Addressing mode = addressing_of(sampler);
-    const Level top = one_level(sampler, 0);
-    for (size_t i = 0; i < count; i++) {
-        const Level level = levels ? each_level(sampler, levels[i]) : top;
-        find_taps(&mode, &level, u[i], v[i], taps, i);
-    }
+ALWAYS_INLINE Level each_level(const Sampler *sampler, Ints level, bool few) {
+    return (Level){{(Floats)by_level(sampler->scale[0], level, few),
+                    (Floats)by_level(sampler->scale[1], level, few)},
+                   by_level(sampler->stride, level, few),
+                   by_level(sampler->start, level, few)};
 }
 
 // With `lods`, mixes the level into `out` by their fractions.
@@ -24,8 +24,7 @@ ALWAYS_INLINE void fetch_as(TexelLayout layout, const uint8_t *texels, const Tap
     for (size_t i = 0; i < count; i++) {
         Color color = fetch_block(layout, texels, taps, i);
         if (lods) {
-            const Ints share =
-                (Ints)((in_both_halves(lods[i]) & ((1 << LOD_BITS) - 1)) << (15 - LOD_BITS));
+            const Ints share = (Ints)((in_both_halves(lods[i]) & LOD_FRACTION) << (15 - LOD_BITS));
             const Color shares = color_from_pairs((ColorPairs){share, share});
             UNROLLED for (size_t h = 0; h < 2; h++) {
                 color.half[h] =
@@ -47,43 +46,60 @@ static void fetch(const Sampler *sampler, Taps *taps, const Ints *lods, size_t c
     }
 }
 
+ALWAYS_INLINE bool any_bits(Ints value) {
+    return mask_bits(equal_i(value, splat_i(0))) != ALL_LANES;
+}
+
 static void sample_top(const Sampler *sampler, const Floats *u, const Floats *v, size_t count,
                        Color *texels) {
+    const Addressing mode = addressing_of(sampler);
+    const Level top = one_level(sampler, 0);
     Taps taps;
-    find_all_taps(sampler, u, v, NULL, count, &taps);
+    for (size_t i = 0; i < count; i++) {
+        find_taps(&mode, &top, wrap_uv(&mode, u[i], v[i]), &taps, i);
+    }
     fetch(sampler, &taps, NULL, count, texels);
 }
 
-// `lods` are in fixed point. Samples the level above each or, with `lower`, mixes in the one below.
-static void sample_levels(const Sampler *sampler, const Floats *u, const Floats *v,
-                          const Ints *lods, bool lower, size_t count, Color *texels) {
-    Ints levels[BATCH_BLOCKS];
+// Finds the taps in the level above each lod and, if there are two sets, in the one below.
+ALWAYS_INLINE void find_level_taps(const Sampler *sampler, const Floats *u, const Floats *v,
+                                   const Ints *lods, size_t count, bool few, size_t sets,
+                                   Taps *restrict taps) {
+    const Addressing mode = addressing_of(sampler);
     for (size_t i = 0; i < count; i++) {
-        levels[i] = (lods[i] + (lower ? (1 << LOD_BITS) - 1 : 0)) >> LOD_BITS;
+        const Wrapped at = wrap_uv(&mode, u[i], v[i]);
+        const Level above = each_level(sampler, lods[i] >> LOD_BITS, few);
+        find_taps(&mode, &above, at, &taps[0], i);
+        if (sets == 2) {
+            const Level below =
+                each_level(sampler, (lods[i] + (int32_t)LOD_FRACTION) >> LOD_BITS, few);
+            find_taps(&mode, &below, at, &taps[1], i);
+        }
     }
-    Taps taps;
-    find_all_taps(sampler, u, v, levels, count, &taps);
-    fetch(sampler, &taps, lower ? lods : NULL, count, texels);
-}
-
-ALWAYS_INLINE bool any_bits(Ints value) {
-    return mask_bits(equal_i(value, splat_i(0))) != ALL_LANES;
 }
 
 void sample_texture(const Sampler *sampler, const Floats *u, const Floats *v, const Floats *lod,
                     size_t count, Color *texels) {
     Ints lods[BATCH_BLOCKS];
     Ints used = splat_i(0);
+    Ints deepest = splat_i(0);
     for (size_t i = 0; lod && i < count; i++) {
         lods[i] = fixed_lod(sampler, lod[i]);
         used |= lods[i];
+        deepest = max_i(deepest, lods[i]);
     }
-    if (any_bits(used >> LOD_BITS)) {
-        sample_levels(sampler, u, v, lods, false, count, texels);
-    } else {
+    if (!any_bits(used)) {
         sample_top(sampler, u, v, count, texels);
+        return;
     }
-    if (any_bits(used & ((1 << LOD_BITS) - 1))) {
-        sample_levels(sampler, u, v, lods, true, count, texels);
+    const size_t sets = any_bits(used & (int32_t)LOD_FRACTION) ? 2 : 1;
+    Taps taps[2];
+    if (!mask_bits(less_i(splat_i((LANES - 1) << LOD_BITS), deepest))) {
+        find_level_taps(sampler, u, v, lods, count, true, sets, taps);
+    } else {
+        find_level_taps(sampler, u, v, lods, count, false, sets, taps);
+    }
+    for (size_t set = 0; set < sets; set++) {
+        fetch(sampler, &taps[set], set ? lods : NULL, count, texels);
     }
 }

@@ -58,19 +58,31 @@ ALWAYS_INLINE Addressing addressing_of(const Sampler *sampler) {
                         sampler->layout == TEXELS_WIDE};
 }
 
-ALWAYS_INLINE void find_taps(const Addressing *mode, const Level *level, Floats u, Floats v,
-                             Taps *taps, size_t i) {
+typedef struct Wrapped {
+    Floats u, v;
+} Wrapped;
+
+ALWAYS_INLINE Wrapped wrap_uv(const Addressing *mode, Floats u, Floats v) {
+    if (mode->nearest) {
+        u += mode->bias_u;
+        v += mode->bias_v;
+    }
+    return (Wrapped){wrap(u, mode->wrap_u), wrap(v, mode->wrap_v)};
+}
+
+ALWAYS_INLINE void find_taps(const Addressing *mode, const Level *level, Wrapped at, Taps *taps,
+                             size_t i) {
     Ints x;
     Ints y;
     if (mode->nearest) {
-        x = truncate_i(wrap(u + mode->bias_u, mode->wrap_u) * level->scale[0]);
-        y = truncate_i(wrap(v + mode->bias_v, mode->wrap_v) * level->scale[1]);
+        x = truncate_i(at.u * level->scale[0]);
+        y = truncate_i(at.v * level->scale[1]);
         if (mode->wide) {
             taps->across[i] = taps->down[i] = splat_i(0);
         }
     } else { // half a texel back to the centres, and a whole one on for the border
-        x = round_i(wrap(u, mode->wrap_u) * level->scale[0]) + (1 << (ACROSS_BITS - 1));
-        y = round_i(wrap(v, mode->wrap_v) * level->scale[1]) + (1 << (DOWN_BITS - 1));
+        x = round_i(at.u * level->scale[0]) + (1 << (ACROSS_BITS - 1));
+        y = round_i(at.v * level->scale[1]) + (1 << (DOWN_BITS - 1));
         taps->across[i] =
             (Ints)((in_both_halves(x) & ((1 << ACROSS_BITS) - 1)) << (15 - ACROSS_BITS));
         taps->down[i] = (Ints)(in_both_halves(y) & ((1 << DOWN_BITS) - 1));
