@@ -46,13 +46,17 @@ static bool is_constant(const Painted *painted, size_t varying) {
 
 // How far from the pixel's centre its values may be taken. Under multisampling the centre can lie
 // outside the triangle, where the corners' errors add up instead of averaging.
-static double shading_reach(const Shape *shape, double x, double y) {
+//
+// Clipping a corner that is barely outside leaves a sliver along an edge, too thin for floats to
+// interpolate across. A sample that ties with the edge may fall to it.
+static double shading_reach(const Shape *shape, double x, double y, Cause cause) {
     const double slack = shape_slack(shape, x, y);
     if (shape->corner_count < 3) {
         return slack + shape->stray;
     }
-    if (shape_covers(shape, x, y, slack, true) != NO) {
-        return slack;
+    const Answer covered = shape_covers(shape, x, y, slack, true);
+    if (covered != NO) {
+        return covered == MAYBE && shape->cut && cause >= CAUSE_EDGE ? INFINITY : slack;
     }
     double weights[3];
     if (shape->distortion >= 1 || !shape_weights(shape, x, y, weights)) {
@@ -177,7 +181,7 @@ static void texel_spans(const Painted *painted, const Encoding *encoding, int32_
 void shade_span(const Painted *painted, const Encoding *encoding, int32_t x, int32_t y, Cause cause,
                 Span color[4]) {
     Span varyings[VARYING_COUNT], texel[4] = {{1, 1}, {1, 1}, {1, 1}, {1, 1}};
-    varying_spans(painted, x + 0.5, y + 0.5, shading_reach(painted->shape, x + 0.5, y + 0.5),
+    varying_spans(painted, x + 0.5, y + 0.5, shading_reach(painted->shape, x + 0.5, y + 0.5, cause),
                   varyings);
     if (painted->sampler) {
         texel_spans(painted, encoding, x, y, varyings, cause, texel);

@@ -201,6 +201,13 @@ static bool same_place(const Corner *a, const Corner *b) {
     return a->x == b->x && a->y == b->y && a->w == b->w;
 }
 
+static bool is_well_inside(const Corner *corner, const rast_target *target) {
+    const double x_room = lesser(corner->x, target->width * corner->w - corner->x);
+    const double y_room = lesser(corner->y, target->height * corner->w - corner->y);
+    return lesser(x_room, y_room) > corner->xy_error &&
+           lesser(corner->nearness, corner->w - corner->nearness) > corner->nearness_error;
+}
+
 // False if it is certainly culled.
 static bool triangle_shape(Shape *shape, const Setting *setting, const DrawState *state,
                            const Corner corners[3]) {
@@ -231,6 +238,7 @@ static bool triangle_shape(Shape *shape, const Setting *setting, const DrawState
     for (size_t i = 0; i < 3; i++) {
         add_edge(shape, plane_scaled(sides[i], sign), 0, 0);
         shape->weights[i] = plane_scaled(sides[i], sign / size);
+        shape->cut |= !is_well_inside(&corners[i], setting->target);
     }
     return !shape->culled || shape->doubtful;
 }

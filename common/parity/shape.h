@@ -33,6 +33,7 @@ typedef struct Shape {
     Edge edges[4];
     size_t edge_count;
     bool doubtful; // may or may not be culled
+    bool cut;      // a triangle that the driver may have to clip
     bool culled;   // if the geometry is taken exactly
 
     // Each corner's perspective-correct weight, divided by w.
