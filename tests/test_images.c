@@ -1,4 +1,5 @@
-// Image files, in and out.
+// Image files, in and out. The files to read are made byte by byte or by the system's stb library,
+// since the library's own writer could hide a fault that it shared with the reader.
 #include "common/image/buffers.h"
 #include "common/image/decode.h"
 #include "tests/support/random.h"
@@ -7,16 +8,8 @@
 #include <glob.h>
 #include <libdeflate.h>
 #include <math.h>
-#include <stdlib.h>
-
-// Our own reader would hide a fault that it shared with the writer, so files are also made by hand,
-// and JPEG, BMP and TGA by a copy of stb_image_write.
-#pragma GCC diagnostic ignored "-Wunused-function"
-#ifndef __clang_analyzer__
-#define STB_IMAGE_WRITE_IMPLEMENTATION
-#define STB_IMAGE_WRITE_STATIC
-#endif
 #include <stb/stb_image_write.h>
+#include <stdlib.h>
 
 typedef struct File {
     uint8_t data[4096];

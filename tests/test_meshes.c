@@ -42,7 +42,7 @@ static double volume_of(rast_geometry *mesh) {
 }
 
 #define assert_close(actual, expected, tolerance)                                                  \
-    assert_true(fabs((actual) - (expected)) <= (tolerance))
+    assert_true(fabs((double)(actual) - (expected)) <= (tolerance))
 
 TEST(plain_shapes_have_their_areas_and_volumes) {
     assert_close(area_of(rast_build_rect((rast_vec2){3, 5}, (rast_vec2){0.5F, 1}, NULL)), 15, 0);
@@ -225,8 +225,8 @@ static void assert_normals(rast_geometry *mesh, rast_normals kind, float scale) 
     assert_non_null(built);
     assert_int_equal(built->vertex_count,
                      kind == RAST_NORMALS_FLAT ? mesh->index_count : mesh->vertex_count);
-    const rast_vec3 *expected = scale ? mesh->positions.data : mesh->normals.data;
-    const float factor = scale ? scale : 1;
+    const rast_vec3 *expected = scale != 0 ? mesh->positions.data : mesh->normals.data;
+    const float factor = scale != 0 ? scale : 1;
     for (size_t i = 0; i < mesh->index_count; i++) {
         const rast_vec3 want = expected[((const uint32_t *)mesh->indices)[i]];
         const rast_vec3 got =

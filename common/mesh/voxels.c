@@ -33,9 +33,6 @@ static bool find_faces_in_row(Mesher *mesher, const uint8_t *row, const uint8_t 
                               rast_error *error) {
     const size_t width = (size_t)mesher->desc->width;
     const size_t first = (size_t)(row - mesher->desc->blocks);
-    if (!list_reserve(&mesher->faces, width * RAST_FACE_COUNT)) {
-        return fail_memory(error);
-    }
     for (size_t x = 0; x < width; x++) {
         if (row[x] > mesher->desc->type_count) {
             return fail(error, "block %zu is of type %d, but there are %zu types", first + x,
@@ -44,9 +41,9 @@ static bool find_faces_in_row(Mesher *mesher, const uint8_t *row, const uint8_t 
         for (size_t face = 0; row[x] != AIR && face < RAST_FACE_COUNT; face++) {
             const size_t beside = x + (face == RAST_FACE_RIGHT) - (face == RAST_FACE_LEFT);
             const uint8_t neighbour = rows[face] && beside < width ? rows[face][beside] : AIR;
-            if (neighbour != row[x] && !mesher->hides[neighbour]) {
-                mesher->faces.items[mesher->faces.count++] =
-                    (uint32_t)((first + x) << FACE_BITS | face);
+            if (neighbour != row[x] && !mesher->hides[neighbour] &&
+                !list_push(&mesher->faces, (uint32_t)((first + x) << FACE_BITS | face))) {
+                return fail_memory(error);
             }
         }
     }
