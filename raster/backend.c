@@ -2,6 +2,7 @@
 // primitives are assembled and binned, and then each tile draws its share of them in order.
 #include "common/base/cores.h"
 #include "common/base/error.h"
+#include "common/base/memory.h"
 #include "common/base/pool.h"
 #include "raster/kernel_sets.h"
 #include "raster/probe.h"
@@ -13,7 +14,7 @@
 enum {
     WAVE_BUDGET = 48 << 20, // bytes of chunks
     WAVE_CHUNKS = 1024,
-    CACHE_LINE = 64,
+
 };
 
 typedef struct Worker {
@@ -41,10 +42,6 @@ typedef struct Job {
     atomic_size_t next, bytes;
     atomic_bool out_of_memory;
 } Job;
-
-static void *allocate_lines(size_t bytes) {
-    return aligned_alloc(CACHE_LINE, divide_up(bytes, CACHE_LINE) * CACHE_LINE);
-}
 
 static void plan_chunk(const Wave *wave, Chunk *chunk, Cursor *cursor) {
     chunk->start = *cursor;
@@ -135,7 +132,7 @@ static bool start_spill(Wave *wave, rast_error *error) {
         if (!spill) {
             return fail_memory(error);
         }
-        *spill = (Spill){allocate_lines(count * tile_bytes(target)), tile_bytes(target),
+        *spill = (Spill){allocate_aligned(count * tile_bytes(target)), tile_bytes(target),
                          malloc(count * sizeof(bool))};
         if (!spill->tiles || !spill->started) {
             release_spill(NULL, spill);
@@ -264,7 +261,7 @@ static void destroy(Backend *backend) {
 }
 
 static bool start_workers(CpuBackend *cpu, rast_error *error) {
-    cpu->workers = allocate_lines(cpu->threads * sizeof(Worker));
+    cpu->workers = allocate_aligned(cpu->threads * sizeof(Worker));
     if (!cpu->workers) {
         return fail_memory(error);
     }

@@ -8,17 +8,17 @@
 
 #include "common/base/basics.h"
 #include "common/draw/srgb.h"
+#include "raster/lanes/quad.h"
 
 enum { CHANNEL_SHIFT = 7, CHANNEL_ONE = LINEAR_ONE, WEIGHT_ONE = -(1 << 15) };
 
-// Rounds to nearest, ties to even, as the lane layer does. Only for values below 2^22.
-static inline int32_t round_small(float value) {
+// Clamps to 0..1, with NaN as 0, and rounds as the lane layer does: to nearest, ties to even.
+static inline IntQuad weights_of(Quad shares) {
+    const Quad one = {1, 1, 1, 1};
+    const IntQuad full = shares >= one;
+    const Quad clamped = (Quad)(((IntQuad)shares & (shares > 0) & ~full) | ((IntQuad)one & full));
     const float shifter = 0x1.8p23F; // adding it leaves no bits below the point
-    return (int32_t)((value + shifter) - shifter);
-}
-
-static inline int16_t weight_of(float share) {
-    return (int16_t)round_small(saturate(share) * WEIGHT_ONE);
+    return __builtin_convertvector((clamped * (float)WEIGHT_ONE + shifter) - shifter, IntQuad);
 }
 
 #endif

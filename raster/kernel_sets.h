@@ -2,9 +2,12 @@
 #ifndef RASTER_KERNEL_SETS_H
 #define RASTER_KERNEL_SETS_H
 
+#include "common/draw/indices.h"
 #include "raster/assembly.h"
 
 struct Kernels {
+    // As index_bounds.
+    IndexBounds (*bound_indices)(const uint32_t *indices, size_t count);
     // Takes assembly->positions to the screen. False if any vertex needs clipping.
     bool (*project)(Assembly *assembly);
     // Keeps, with their spans, the triangles that face the right way and may cover a sample.

@@ -26,7 +26,7 @@ static int16_t least_alpha(float cutoff) {
     if (cutoff > 1) {
         return CHANNEL_ONE + 1;
     }
-    return (int16_t)max_i32((CHANNEL_ONE * -weight_of(cutoff) + (1 << 14)) >> 15, 1);
+    return (int16_t)max_i32((CHANNEL_ONE * -weights_of((Quad){cutoff})[0] + (1 << 14)) >> 15, 1);
 }
 
 static uint32_t dropped_windings(const DrawState *state) {

@@ -1,12 +1,11 @@
 #include "raster/probe.h"
 
 #include "common/base/error.h"
+#include "common/base/memory.h"
 #include "raster/kernel_sets.h"
 
 #include <math.h>
 #include <stdlib.h>
-
-enum { CACHE_LINE = 64 };
 
 typedef struct Search {
     Wave *wave;
@@ -18,8 +17,7 @@ typedef struct Search {
 } Search;
 
 static void *allocate_zeroed(size_t bytes) {
-    bytes = divide_up(bytes, CACHE_LINE) * CACHE_LINE;
-    void *memory = aligned_alloc(CACHE_LINE, bytes);
+    void *memory = allocate_aligned(bytes);
     return memory ? memset(memory, 0, bytes) : NULL;
 }
 

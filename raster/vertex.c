@@ -2,8 +2,8 @@
 // sprite's four vertices as well as a mesh's thousands.
 #include "raster/assembly.h"
 
-#include "common/draw/indices.h"
 #include "raster/channel.h"
+#include "raster/kernel_sets.h"
 #include "raster/material_vertex.h"
 
 enum { FEW_VERTICES = 32 }; // quicker to transform them all than to find out which are used
@@ -19,11 +19,12 @@ static inline size_t run_vertex(const VertexRun *run, size_t i) {
     return (uint32_t)(run->first + (run->picks ? run->picks[i] : i));
 }
 
-static VertexRun choose_run(const Draw *draw, const uint32_t *indices, size_t index_count) {
+static VertexRun choose_run(const Kernels *kernels, const Draw *draw, const uint32_t *indices,
+                            size_t index_count) {
     if (draw->vertices->count <= min_size(index_count, FEW_VERTICES)) {
         return (VertexRun){0, draw->vertices->count, NULL};
     }
-    const IndexBounds bounds = index_bounds(indices, index_count);
+    const IndexBounds bounds = kernels->bound_indices(indices, index_count);
     const uint32_t base = (uint32_t)draw->base_vertex;
     if (bounds.highest - bounds.lowest < index_count) {
         return (VertexRun){bounds.lowest + base, bounds.highest - bounds.lowest + 1, NULL};
@@ -104,10 +105,9 @@ static bool add_vertices(Assembly *assembly, const Draw *draw, const VertexRun *
 
 static IntQuad draw_flat(const Wave *wave, const Draw *draw) {
     const float premultiplier = draw->state->blend == RAST_BLEND_PREMULTIPLIED ? draw->tint[3] : 1;
-    uint32_t weights[4];
-    for (size_t i = 0; i < 4; i++) {
-        weights[i] = (uint16_t)weight_of(draw->tint[i] * (i < 3 ? premultiplier : 1));
-    }
+    const Quad tint =
+        *(const Quad *)draw->tint * (Quad){premultiplier, premultiplier, premultiplier, 1};
+    const UintQuad weights = (UintQuad)weights_of(tint) & 0xffff;
     return (IntQuad){(int32_t)(weights[0] | weights[1] << 16),
                      (int32_t)(weights[2] | weights[3] << 16), draw->id,
                      (int32_t)wave->pipelines->first.items[draw->state->index]};
@@ -134,14 +134,18 @@ static void add_vertex_flats(Chunk *chunk, const Draw *draw, const uint32_t *ind
 // `shift` takes an index, or a place among picked vertices, to a vertex number.
 static void list_primitives(const uint32_t *indices, size_t corners, uint32_t shift, uint32_t flat,
                             Triangle *primitives, size_t count) {
-    if (indices && corners == 3) {
-        for (size_t i = 0; i < count; i++, indices += 3) {
-            primitives[i] =
-                (Triangle){{indices[0] + shift, indices[1] + shift, indices[2] + shift}, flat};
+    size_t i = 0;
+    if (indices && corners == 3) { // four words at a time, so not the last triangle
+        const UintQuad shifts = {shift, shift, shift, flat};
+        const UintQuad three = {UINT32_MAX, UINT32_MAX, UINT32_MAX, 0};
+        for (; i + 1 < count; i++) {
+            *(UintQuad *)&primitives[i] = (*(const UintQuad *)&indices[3 * i] & three) + shifts;
         }
+        primitives[i] = (Triangle){
+            {indices[3 * i] + shift, indices[3 * i + 1] + shift, indices[3 * i + 2] + shift}, flat};
         return;
     }
-    for (size_t i = 0; i < count; i++) {
+    for (; i < count; i++) {
         for (size_t corner = 0; corner < 3; corner++) {
             const size_t place = corners * i + min_size(corner, corners - 1);
             primitives[i].corners[corner] = (indices ? indices[place] : (uint32_t)place) + shift;
@@ -154,7 +158,7 @@ bool add_primitives(Assembly *assembly, const Draw *draw, size_t first, size_t c
     Chunk *chunk = assembly->chunk;
     const size_t corners = draw->state->primitive;
     const uint32_t *indices = draw->indices + first * corners;
-    const VertexRun run = choose_run(draw, indices, count * corners);
+    const VertexRun run = choose_run(assembly->wave->kernels, draw, indices, count * corners);
     const uint32_t first_number = (uint32_t)assembly->positions.count;
     const bool vertex_flats = draw->vertices->arrays[ATTRIBUTE_ID] ||
                               draw->vertices->arrays[ATTRIBUTE_SLOT] ||

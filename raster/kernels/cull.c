@@ -5,6 +5,23 @@ ALWAYS_INLINE Ints bit_where(Mask mask, int32_t bit) {
     return select_i(mask, splat_i(bit), splat_i(0));
 }
 
+// Flipping the top bit makes signed comparisons unsigned.
+IndexBounds bound_indices(const uint32_t *indices, size_t count) {
+    if (count < 4 * (size_t)LANES) {
+        return index_bounds(indices, count);
+    }
+    Ints ends[2] = {load_ints(indices + count - LANES) ^ INT32_MIN};
+    ends[1] = ends[0];
+    for (size_t i = 0; i + LANES < count; i += LANES) {
+        ends[0] = min_i(ends[0], load_ints(indices + i) ^ INT32_MIN);
+        ends[1] = max_i(ends[1], load_ints(indices + i) ^ INT32_MIN);
+    }
+    uint32_t extremes[2 * LANES];
+    store_ints(extremes, ends[0] ^ INT32_MIN);
+    store_ints(extremes + LANES, ends[1] ^ INT32_MIN);
+    return index_bounds(extremes, COUNT_OF(extremes));
+}
+
 // Returns a mask of the vertices that need no clipping.
 ALWAYS_INLINE Mask project(const Words *position, const rast_target *target, Words *screen) {
     const Floats x = (Floats)position->word[0];

@@ -188,5 +188,5 @@ static void draw_tile(const Wave *wave, size_t index, void *scratch) {
     }
 }
 
-const Kernels KERNEL(kernels) = {project_vertices, cull_triangles,  draw_tile,
-                                 sizeof(Tile),     execute_program, LANES};
+const Kernels KERNEL(kernels) = {bound_indices, project_vertices, cull_triangles, draw_tile,
+                                 sizeof(Tile),  execute_program,  LANES};

@@ -2,12 +2,14 @@
 #ifndef RASTER_KERNELS_TRIANGLES_H
 #define RASTER_KERNELS_TRIANGLES_H
 
-#include "raster/assembly.h"
+#include "raster/kernel_sets.h"
 #include "raster/lanes/lanes.h"
 
+#define bound_indices KERNEL(bound_indices)
 #define project_vertices KERNEL(project_vertices)
 #define cull_triangles KERNEL(cull_triangles)
 
+IndexBounds bound_indices(const uint32_t *indices, size_t count);
 bool project_vertices(Assembly *assembly);
 void cull_triangles(Assembly *assembly, const Triangles *triangles);
 
