@@ -105,9 +105,9 @@ static Pipeline classify(const DrawState *state, const rast_target *target, bool
     return pipeline;
 }
 
-bool pipelines_build(Pipelines *pipelines, const Queue *queue, bool fast_paths, rast_error *error) {
-    pipelines->all.count = pipelines->first.count = 0;
-    for (size_t i = 0; i < queue->state_count; i++) {
+bool pipelines_extend(Pipelines *pipelines, const Queue *queue, bool fast_paths,
+                      rast_error *error) {
+    for (size_t i = pipelines->first.count; i < queue->state_count; i++) {
         const DrawState *state = queue->states[i];
         if (!list_push(&pipelines->first, (uint32_t)pipelines->all.count) ||
             !list_reserve(&pipelines->all, state->texture_count)) {

@@ -48,7 +48,8 @@ typedef struct Pipelines {
     LIST(uint32_t) first; // by state: the place in `all` of its slot 0
 } Pipelines;
 
-bool pipelines_build(Pipelines *pipelines, const Queue *queue, bool fast_paths, rast_error *error);
+// Adds those of the queue's states that have none yet.
+bool pipelines_extend(Pipelines *pipelines, const Queue *queue, bool fast_paths, rast_error *error);
 void pipelines_free(Pipelines *pipelines);
 
 #endif

@@ -300,6 +300,30 @@ TEST(calls_out_of_order_are_errors) {
     canvas_close(&canvas);
 }
 
+// By then other threads are working on the first draws.
+TEST(a_long_pass_can_be_given_up) {
+    for (int way = 0; way < 3; way++) {
+        const Canvas canvas = canvas_open_with(&(rast_context_desc){.threads = 3},
+                                               (rast_target_desc){.width = 64, .height = 64});
+        canvas_begin(&canvas, rast_rgb(0));
+        for (int32_t i = 0; i < 5 * DRAWS_PER_LOOK_AHEAD; i++) { // each with a state of its own
+            rast_draw_sprite(canvas.ctx,
+                             &(rast_sprite){.state.alpha_cutoff = rast_value((float)i / 1e4F)});
+        }
+        if (way == 0) {
+            rast_target_destroy(canvas.target);
+            assert_false(rast_end(canvas.ctx, NULL));
+        } else if (way == 1) {
+            rast_draw(canvas.ctx, NULL);
+            assert_false(rast_end(canvas.ctx, NULL));
+            canvas_begin(&canvas, rast_rgb(0));
+            canvas_end(&canvas);
+            assert_int_equal(canvas_count_color(&canvas, grey(0)), 64 * 64);
+        }
+        canvas_close(&canvas);
+    }
+}
+
 TEST(own_maths_agrees_with_the_c_library) {
     for (int32_t i = -2000; i <= 2000; i++) {
         const SinCos turn = sin_cos_degrees(i * 0.37);
@@ -325,6 +349,7 @@ int main(void) {
         cmocka_unit_test(a_bad_draw_fails_the_pass_and_says_why),
         cmocka_unit_test(bad_descriptors_are_refused),
         cmocka_unit_test(calls_out_of_order_are_errors),
+        cmocka_unit_test(a_long_pass_can_be_given_up),
         cmocka_unit_test(own_maths_agrees_with_the_c_library),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

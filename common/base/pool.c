@@ -48,13 +48,16 @@ static void *work(void *argument) {
         self->round = pool->round;
         const bool closing = pool->closing;
         const bool joins = self->index < pool->wanted;
+        PoolJob *job = pool->job;
+        void *data = pool->data;
         pool->busy += joins;
+
         pthread_mutex_unlock(&pool->lock);
         if (closing) {
             return NULL;
         }
         if (joins) {
-            pool->job(pool->data, self->index);
+            job(data, self->index);
             pthread_mutex_lock(&pool->lock);
             pool->busy--;
             pthread_cond_signal(&pool->done);
@@ -108,7 +111,7 @@ static bool start_threads(Pool *pool, size_t count, rast_error *error) {
     return true;
 }
 
-static void wait_for_workers(Pool *pool) {
+void pool_finish(Pool *pool) {
     pthread_mutex_lock(&pool->lock);
     pool->wanted = 0;
     pthread_mutex_unlock(&pool->lock);
@@ -122,10 +125,9 @@ static void wait_for_workers(Pool *pool) {
     pthread_mutex_unlock(&pool->lock);
 }
 
-bool pool_run(Pool *pool, size_t workers, PoolJob *job, void *data, rast_error *error) {
+bool pool_start(Pool *pool, size_t workers, PoolJob *job, void *data, rast_error *error) {
     workers = min_size(workers, pool->threads);
     if (workers <= 1) {
-        job(data, 0);
         return true;
     }
     if (!start_threads(pool, workers, error)) {
@@ -138,9 +140,16 @@ bool pool_run(Pool *pool, size_t workers, PoolJob *job, void *data, rast_error *
     pool->round++;
     pthread_cond_broadcast(&pool->wake);
     pthread_mutex_unlock(&pool->lock);
-    job(data, 0);
-    wait_for_workers(pool);
     return true;
+}
+
+bool pool_run(Pool *pool, size_t workers, PoolJob *job, void *data, rast_error *error) {
+    const bool started = pool_start(pool, workers, job, data, error);
+    if (started) {
+        job(data, 0);
+    }
+    pool_finish(pool);
+    return started;
 }
 
 typedef struct Loop {

@@ -18,6 +18,11 @@ void pool_destroy(Pool *pool);
 // if a thread cannot start.
 bool pool_run(Pool *pool, size_t workers, PoolJob *job, void *data, rast_error *error);
 
+// The two halves of pool_run, for a caller that has other work than the job. Starting the same job
+// again calls back the workers that have run out of it.
+bool pool_start(Pool *pool, size_t workers, PoolJob *job, void *data, rast_error *error);
+void pool_finish(Pool *pool);
+
 // Calls `task` once for each index below `count`, in any order.
 typedef void PoolTask(void *data, size_t index, size_t worker);
 bool pool_for_each(Pool *pool, size_t count, PoolTask *task, void *data, rast_error *error);

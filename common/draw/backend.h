@@ -87,6 +87,10 @@ struct Backend {
     bool (*render)(Backend *backend, const Queue *queue, rast_error *error);
     // Adds the fragments at the probe's pixel, and draws nothing. NULL if the back end cannot.
     bool (*probe)(Backend *backend, const Queue *queue, rast_probe *probe, rast_error *error);
+    // Both optional. The first is shown a queue as it grows, and may start on it in the background:
+    // its draws will not move. The second stops that, if the queue is not rendered after all.
+    bool (*look_ahead)(Backend *backend, const Queue *queue, rast_error *error);
+    void (*abandon)(Backend *backend);
     void (*release_target)(Backend *backend, void *prepared);
     void (*release_texture)(Backend *backend, void *prepared);
     void (*release_vertices)(Backend *backend, void *prepared);

@@ -201,7 +201,9 @@ static bool record_piece(Recorder *recorder, const Call *call, size_t first, siz
     const Shader *shader = draw->state ? state_shader(draw->state) : NULL;
     if (draw->state && (!shader || feeds_check(shader, draw->vertices, &recorder->error))) {
         set_values(recorder, call->desc, draw);
-        recorder->draws.count++;
+        if (++recorder->draws.count % DRAWS_PER_LOOK_AHEAD == 0) {
+            return recorder_look_ahead(recorder);
+        }
     }
     return recorder->error.status == RAST_OK;
 }

@@ -6,7 +6,11 @@
 #include <math.h>
 #include <stdlib.h>
 
-static void empty_queue(Recorder *recorder) {
+void recorder_discard(Recorder *recorder) {
+    if (recorder->backend && recorder->backend->abandon) {
+        recorder->backend->abandon(recorder->backend);
+    }
+
     for (size_t i = 0; i < recorder->held.count; i++) {
         shared_release(recorder->held.items[i]);
     }
@@ -39,7 +43,7 @@ static void set_background(Recorder *recorder, const rast_color *color) {
 }
 
 bool recorder_begin(Recorder *recorder, rast_target *target, const rast_pass *pass) {
-    empty_queue(recorder);
+    recorder_discard(recorder);
     recorder->queue =
         (Queue){.target = target, .time = pass->time, .first = true, .keep = pass->keep};
     recorder->calls = 0;
@@ -57,12 +61,29 @@ bool recorder_begin(Recorder *recorder, rast_target *target, const rast_pass *pa
                             target->width, target->height, &recorder->error);
 }
 
-bool recorder_flush(Recorder *recorder, bool publish) {
+static Queue *queue_so_far(Recorder *recorder) {
     Queue *queue = &recorder->queue;
     queue->draws = recorder->draws.items;
     queue->draw_count = recorder->draws.count;
     queue->states = recorder->states.items;
     queue->state_count = recorder->states.count;
+    return queue;
+}
+
+bool recorder_look_ahead(Recorder *recorder) {
+    Backend *backend = recorder->backend;
+    if (!backend->look_ahead || recorder->watcher) {
+        return true;
+    }
+    const size_t most_draws = QUEUE_BUDGET / sizeof(Draw) + 1;
+    if (!list_reserve(&recorder->draws, most_draws - recorder->draws.count)) {
+        return fail_memory(&recorder->error);
+    }
+    return backend->look_ahead(backend, queue_so_far(recorder), &recorder->error);
+}
+
+bool recorder_flush(Recorder *recorder, bool publish) {
+    Queue *queue = queue_so_far(recorder);
     queue->publish = publish;
     const Watcher *watcher = recorder->watcher;
     Backend *backend = recorder->backend;
@@ -72,20 +93,20 @@ bool recorder_flush(Recorder *recorder, bool publish) {
         queue->target->blank = false;
     }
     queue->first = false;
-    empty_queue(recorder);
+    recorder_discard(recorder);
     return ok;
 }
 
 bool recorder_end(Recorder *recorder) {
     recorder->queue.last = true;
     const bool ok = recorder->error.status == RAST_OK && recorder_flush(recorder, true);
-    empty_queue(recorder);
+    recorder_discard(recorder);
     recorder->queue.target = NULL;
     return ok;
 }
 
 void recorder_free(Recorder *recorder) {
-    empty_queue(recorder);
+    recorder_discard(recorder);
     free(recorder->draws.items);
     free(recorder->states.items);
     free(recorder->held.items);

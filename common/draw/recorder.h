@@ -9,6 +9,7 @@
 enum {
     QUEUE_BUDGET = 16 << 20, // bytes of draws, states, copied vertices and retired data
     STATE_CACHE_SIZE = 256,
+    DRAWS_PER_LOOK_AHEAD = 1024,
 };
 
 typedef struct Recorder {
@@ -40,6 +41,12 @@ void recorder_free(Recorder *recorder);
 
 // Draws the queue and empties it, so all that came from the arena is gone.
 bool recorder_flush(Recorder *recorder, bool publish);
+
+// Empties the queue without drawing it.
+void recorder_discard(Recorder *recorder);
+
+// Lets the back end start on the draws so far.
+bool recorder_look_ahead(Recorder *recorder);
 
 static inline bool recorder_is_full(const Recorder *recorder) {
     return recorder->draws.count * sizeof(Draw) + recorder->arena.used + recorder->retired_bytes >

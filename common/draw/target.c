@@ -96,6 +96,9 @@ void rast_target_destroy(rast_target *target) {
     if (ctx->recorder.queue.target == target && ctx->recorder.error.status == RAST_OK) {
         fail(&ctx->recorder.error, "the target was destroyed inside its pass");
     }
+    if (ctx->recorder.queue.target == target) {
+        recorder_discard(&ctx->recorder);
+    }
     if (target->prepared) {
         ctx->backend->release_target(ctx->backend, target->prepared);
     }
