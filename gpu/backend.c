@@ -3,6 +3,7 @@
 #include "common/base/error.h"
 #include "gpu/batch.h"
 #include "gpu/guest.h"
+#include "gpu/material.h"
 #include "gpu/program.h"
 #include "gpu/surface.h"
 #include "gpu/upload.h"
@@ -97,6 +98,15 @@ static void release_vertices(Backend *backend, void *prepared) {
     free(prepared);
 }
 
+static void release_material(Backend *backend, void *prepared) {
+    const Device *device = (Device *)backend;
+    const bool alive = enter(device, NULL);
+    material_release(alive ? &device->gl : NULL, prepared);
+    if (alive) {
+        leave(device);
+    }
+}
+
 static void destroy(Backend *backend) {
     Device *device = (Device *)backend;
     const Gl *gl = &device->gl;
@@ -129,6 +139,7 @@ static Limits read_limits(const Gl *gl) {
         get_integer(gl, GL_CONTEXT_FLAGS) & GL_CONTEXT_FLAG_FORWARD_COMPATIBLE_BIT;
     return (Limits){
         .texture_size = texture_size,
+        .units = min_i32(get_integer(gl, GL_MAX_TEXTURE_IMAGE_UNITS), MATERIAL_UNITS),
         .target_size = min_i32(texture_size, get_integer(gl, GL_MAX_VIEWPORT_DIMS)),
         .samples = min_i32(get_integer(gl, GL_MAX_INTEGER_SAMPLES),
                            min_i32(get_integer(gl, GL_MAX_COLOR_TEXTURE_SAMPLES),
@@ -191,6 +202,7 @@ Backend *gl_backend_create(const rast_context_desc *desc, rast_error *error) {
                                 .release_target = release_target,
                                 .release_texture = release_texture,
                                 .release_vertices = release_vertices,
+                                .release_material = release_material,
                                 .destroy = destroy};
     if (!open_device(device, desc, error)) {
         headless_destroy(device->headless);

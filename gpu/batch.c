@@ -2,6 +2,7 @@
 
 #include "common/base/basics.h"
 #include "common/base/error.h"
+#include "gpu/material.h"
 #include "gpu/pipeline.h"
 #include "gpu/upload.h"
 
@@ -243,9 +244,6 @@ static bool set_pipeline(Sender *sender, const Batch *batch) {
 }
 
 static bool send_batch(Sender *sender, const Batch *batch) {
-    static const GLenum modes[] = {[PRIMITIVE_POINT] = GL_POINTS,
-                                   [PRIMITIVE_LINE] = GL_LINES,
-                                   [PRIMITIVE_TRIANGLE] = GL_TRIANGLES};
     const Gl *gl = &sender->device->gl;
     const Batcher *batcher = sender->device->batcher;
     const Draw *draw = batch->mesh_draw;
@@ -260,7 +258,7 @@ static bool send_batch(Sender *sender, const Batch *batch) {
     if (batch->streamed_indices) {
         gl->BindBuffer(GL_ELEMENT_ARRAY_BUFFER, batcher->index_buffer);
     }
-    gl->DrawElementsBaseVertex(modes[batch->state->primitive], (GLsizei)batch->index_count,
+    gl->DrawElementsBaseVertex(gl_primitive(batch->state->primitive), (GLsizei)batch->index_count,
                                GL_UNSIGNED_INT, gl_offset(batch->first_index * sizeof(uint32_t)),
                                draw ? draw->base_vertex : 0);
     return true;
@@ -315,6 +313,20 @@ static bool gather(Sender *sender, const Draw *draw) {
     return true;
 }
 
+// Sends what is gathered, and then the draws from `*next` on that have the same state.
+static bool send_material_run(Sender *sender, const Queue *queue, size_t *next) {
+    const Draw *first = &queue->draws[*next];
+    while (*next < queue->draw_count && queue->draws[*next].state == first->state) {
+        ++*next;
+    }
+    const bool ok = (!sender->device->batcher->batches.count || send_gathered(sender)) &&
+                    material_draw(sender->device, sender->target, first,
+                                  (size_t)(queue->draws + *next - first), sender->error);
+    sender->state = NULL;
+    sender->program = NULL;
+    return ok;
+}
+
 static Batcher *batcher_create(const Gl *gl) {
     Batcher *batcher = calloc(1, sizeof *batcher);
     if (!batcher) {
@@ -343,11 +355,9 @@ bool batcher_draw(Device *device, const Queue *queue, rast_error *error) {
     }
     forget_gathered(device->batcher); // a failed queue may have left some
     Sender sender = {.device = device, .target = queue->target, .error = error};
-    for (size_t i = 0; i < queue->draw_count; i++) {
-        if (queue->draws[i].state->material) {
-            return fail_as(error, RAST_ERROR_UNSUPPORTED, "the OpenGL back end has no materials");
-        }
-        if (!gather(&sender, &queue->draws[i])) {
+    for (size_t i = 0; i < queue->draw_count;) {
+        if (queue->draws[i].state->material ? !send_material_run(&sender, queue, &i)
+                                            : !gather(&sender, &queue->draws[i++])) {
             return false;
         }
     }

@@ -16,6 +16,8 @@ typedef GladGLContext Gl;
 
 // All that OpenGL 3.3 promises a fragment shader.
 enum { TEXTURE_UNITS = 16 };
+// The most that a material uses, where the driver has them.
+enum { MATERIAL_UNITS = 48 };
 
 // The colour attachments, which are also the fragment shader's outputs.
 typedef enum Output {
@@ -26,7 +28,7 @@ typedef enum Output {
 } Output;
 
 typedef struct Limits {
-    GLint texture_size, target_size, samples;
+    GLint texture_size, target_size, samples, units;
     GLfloat line_width;
 } Limits;
 
@@ -51,6 +53,12 @@ static inline void gl_switch(const Gl *gl, GLenum capability, bool on) {
 
 static inline void gl_write_output(const Gl *gl, Output output, bool on) {
     gl->ColorMaski(output, on, on, on, on);
+}
+
+static inline GLenum gl_primitive(Primitive primitive) {
+    return primitive == PRIMITIVE_POINT  ? GL_POINTS
+           : primitive == PRIMITIVE_LINE ? GL_LINES
+                                         : GL_TRIANGLES;
 }
 
 // GL takes offsets into buffers as pointers.

@@ -32,7 +32,7 @@ static size_t switch_count(const Gl *gl) {
 
 static void save_bindings(const Gl *gl, SavedState *saved) {
     gl->GetIntegerv(GL_ACTIVE_TEXTURE, &saved->active_texture);
-    for (GLuint i = 0; i < TEXTURE_UNITS; i++) {
+    for (GLuint i = 0; i < MATERIAL_UNITS; i++) {
         gl->ActiveTexture(GL_TEXTURE0 + i);
         gl->GetIntegerv(GL_TEXTURE_BINDING_2D, &saved->units[i].texture);
         gl->GetIntegerv(GL_TEXTURE_BINDING_2D_MULTISAMPLE, &saved->units[i].multisample_texture);
@@ -49,7 +49,7 @@ static void save_bindings(const Gl *gl, SavedState *saved) {
 }
 
 static void restore_bindings(const Gl *gl, const SavedState *saved) {
-    for (GLuint i = 0; i < TEXTURE_UNITS; i++) {
+    for (GLuint i = 0; i < MATERIAL_UNITS; i++) {
         gl->ActiveTexture(GL_TEXTURE0 + i);
         gl->BindTexture(GL_TEXTURE_2D, (GLuint)saved->units[i].texture);
         gl->BindTexture(GL_TEXTURE_2D_MULTISAMPLE, (GLuint)saved->units[i].multisample_texture);
@@ -161,7 +161,7 @@ void guest_set_baseline(const Gl *gl) {
     for (GLuint i = 0; i < OUTPUT_COUNT; i++) {
         gl->Disablei(GL_BLEND, i);
     }
-    for (GLuint i = 0; i < TEXTURE_UNITS; i++) {
+    for (GLuint i = 0; i < MATERIAL_UNITS; i++) {
         gl->BindSampler(i, 0);
     }
     gl->BindBuffer(GL_PIXEL_PACK_BUFFER, 0);

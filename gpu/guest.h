@@ -14,7 +14,7 @@ typedef struct SavedState {
     GLboolean switches[GUEST_SWITCHES];
     GLint pixel_stores[GUEST_PIXEL_STORES];
     GLboolean blending[OUTPUT_COUNT], color_masks[OUTPUT_COUNT][4], depth_mask;
-    SavedUnit units[TEXTURE_UNITS];
+    SavedUnit units[MATERIAL_UNITS];
     GLint active_texture, program, vertex_array, array_buffer, pack_buffer, unpack_buffer;
     GLint draw_framebuffer, read_framebuffer, viewport[4], scissor[4];
     GLint blend_factors[4], blend_equations[2];

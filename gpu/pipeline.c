@@ -154,8 +154,6 @@ static void set_stroke(const Gl *gl, const Program *program, const DrawState *st
                                                                : -front_sign;
     gl->Uniform3f(program->uniforms[UNIFORM_STROKE], stroke_width(state, target) / 2,
                   target->samples > 1 ? 1 : 0, culled_sign);
-    gl->Uniform2f(program->uniforms[UNIFORM_VIEWPORT], (float)target->width / 2,
-                  (float)target->height / 2);
 }
 
 void pipeline_set_state_uniforms(const Gl *gl, const Program *program, const DrawState *state,
@@ -166,6 +164,8 @@ void pipeline_set_state_uniforms(const Gl *gl, const Program *program, const Dra
     }
     gl->UniformMatrix4fv(program->uniforms[UNIFORM_VIEW_PROJECTION], 1, GL_FALSE, flipped.m);
     gl->Uniform1f(program->uniforms[UNIFORM_CUTOFF], state->alpha_cutoff);
+    gl->Uniform2f(program->uniforms[UNIFORM_VIEWPORT], (float)target->width / 2,
+                  (float)target->height / 2);
     if (program->key.scissor) {
         const rast_rect *box = &state->scissor;
         gl->Uniform4f(program->uniforms[UNIFORM_SCISSOR], (float)box->x, (float)box->y,

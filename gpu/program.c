@@ -6,7 +6,14 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#define VARYINGS "Varyings { vec2 uv; vec4 color; flat int id; flat int slot; }"
+// What the vertex and fragment shaders pass, and how the stroke shader passes it on from between
+// two ends. A material defines these macros its own way.
+static const char BUILT_IN_PRELUDE[] =
+    "#define VARYINGS Varyings { vec2 uv; vec4 color; flat int id; flat int slot; }\n"
+    "#define PASS_ON(i, j, t, corner) v.uv = mix(ends[i].uv, ends[j].uv, t); "
+    "v.color = mix(ends[i].color, ends[j].color, t); "
+    "v.id = ends[STROKE - 1].id; v.slot = ends[STROKE - 1].slot;\n"
+    "#define RADIUS u_stroke.x\n";
 
 static const char VERTEX_SHADER[] =
     "layout(location = 0) in vec4 a_position;\n"
@@ -18,7 +25,7 @@ static const char VERTEX_SHADER[] =
     "uniform mat4 u_view_projection, u_model;\n"
     "uniform vec4 u_tint, u_uv_transform;\n"
     "uniform int u_id;\n"
-    "out " VARYINGS " v;\n"
+    "out VARYINGS v;\n"
     "invariant gl_Position;\n"
     "void main() {\n"
     "    vec2 uv = HAS(1) ? a_uv : vec2(0.0);\n"
@@ -52,22 +59,18 @@ static const char STROKE_SHADER[] =
     "#else\n"
     "layout(line_strip, max_vertices = 6) out;\n"
     "#endif\n"
-    "in " VARYINGS " ends[];\n"
-    "out " VARYINGS " v;\n"
+    "in VARYINGS ends[];\n"
+    "out VARYINGS v;\n"
     "uniform vec3 u_stroke;\n"
     "uniform vec2 u_viewport;\n"
-    "struct End { vec4 position; vec2 uv; vec4 color; };\n"
+    "struct End { vec4 position; int i, j; float t; };\n"
     "End end(int i, int j, float t) {\n"
-    "    return End(mix(gl_in[i].gl_Position, gl_in[j].gl_Position, t),\n"
-    "               mix(ends[i].uv, ends[j].uv, t), mix(ends[i].color, ends[j].color, t));\n"
+    "    return End(mix(gl_in[i].gl_Position, gl_in[j].gl_Position, t), i, j, t);\n"
     "}\n"
     "void corner(End at, vec2 offset) {\n"
     "    gl_Position = at.position;\n"
-    "    gl_Position.xy += offset * u_stroke.x / u_viewport * at.position.w;\n"
-    "    v.uv = at.uv;\n"
-    "    v.color = at.color;\n"
-    "    v.id = ends[STROKE - 1].id;\n"
-    "    v.slot = ends[STROKE - 1].slot;\n"
+    "    gl_Position.xy += offset * RADIUS / u_viewport * at.position.w;\n"
+    "    PASS_ON(at.i, at.j, at.t, offset)\n"
     "    EmitVertex();\n"
     "}\n"
     "void quad(End a, End b, vec2 along, vec2 across) {\n"
@@ -109,9 +112,9 @@ static const char STROKE_SHADER[] =
     "#endif\n"
     "}\n";
 
-// GLSL 3.30 indexes samplers by constants only, and has no derivatives inside a branch.
-static const char FRAGMENT_SHADER[] =
-    "in " VARYINGS " v;\n"
+// Goes before every fragment shader.
+static const char FINISH_SHADER[] =
+    "in VARYINGS v;\n"
     "uniform float u_cutoff;\n"
     "uniform vec4 u_scissor;\n"
     "layout(location = 0) out vec4 o_color;\n"
@@ -121,6 +124,24 @@ static const char FRAGMENT_SHADER[] =
     "#if WRITTEN\n"
     "layout(location = 2) out int o_written;\n"
     "#endif\n"
+    "void finish(vec4 color, int id) {\n"
+    "    if (SCISSOR && lessThan(gl_FragCoord.xyxy, u_scissor) != bvec4(0, 0, 1, 1)) discard;\n"
+    "    if (CUTOFF != 0 || FINISH == 2) color = clamp(color, 0.0, 1.0);\n"
+    "    if (CUTOFF == 1 && color.a < u_cutoff) discard;\n"
+    "    if (CUTOFF == 2 && all(lessThan(color, vec4(u_cutoff)))) discard;\n"
+    "    if (FINISH == 1) color.a = 1.0;\n"
+    "    if (FINISH == 2) color.rgb *= color.a;\n"
+    "    o_color = color;\n"
+    "#if IDS\n"
+    "    o_id = id;\n"
+    "#endif\n"
+    "#if WRITTEN\n"
+    "    o_written = 1;\n"
+    "#endif\n"
+    "}\n";
+
+// GLSL 3.30 indexes samplers by constants only, and has no derivatives inside a branch.
+static const char FRAGMENT_SHADER[] =
     "#if TEXTURES > 0\n"
     "uniform sampler2D u_textures[TEXTURES];\n"
     "#endif\n"
@@ -140,19 +161,7 @@ static const char FRAGMENT_SHADER[] =
     "    vec4 color = fetch();\n"
     "    if (COLORED) color *= v.color;\n"
     "    if (COLORED && PREMULTIPLIED) color.rgb *= clamp(v.color.a, 0.0, 1.0);\n"
-    "    if (SCISSOR && lessThan(gl_FragCoord.xyxy, u_scissor) != bvec4(0, 0, 1, 1)) discard;\n"
-    "    if (CUTOFF != 0 || FINISH == 2) color = clamp(color, 0.0, 1.0);\n"
-    "    if (CUTOFF == 1 && color.a < u_cutoff) discard;\n"
-    "    if (CUTOFF == 2 && all(lessThan(color, vec4(u_cutoff)))) discard;\n"
-    "    if (FINISH == 1) color.a = 1.0;\n"
-    "    if (FINISH == 2) color.rgb *= color.a;\n"
-    "    o_color = color;\n"
-    "#if IDS\n"
-    "    o_id = v.id;\n"
-    "#endif\n"
-    "#if WRITTEN\n"
-    "    o_written = 1;\n"
-    "#endif\n"
+    "    finish(color, v.id);\n"
     "}\n";
 _Static_assert(CUTOFF_ALPHA == 1 && CUTOFF_ALL == 2 && FINISH_OPAQUE == 1 &&
                    FINISH_PREMULTIPLY == 2,
@@ -170,9 +179,13 @@ static const char *const UNIFORM_NAMES[UNIFORM_COUNT] = {
     [UNIFORM_SCISSOR] = "u_scissor",
 };
 
-static bool attach_stage(const Gl *gl, GLuint program, GLenum stage, const char *prelude,
+static bool attach_stage(const Gl *gl, GLuint program, GLenum stage, const ProgramText *all,
                          const char *text, rast_error *error) {
-    const char *const parts[] = {"#version 330 core\n", prelude, text};
+    char version[32];
+    snprintf(version, sizeof version, "#version %d core\n", max_i32(all->version, 330));
+    const char *const parts[] = {version, all->prelude,
+                                 all->finishes && stage == GL_FRAGMENT_SHADER ? FINISH_SHADER : "",
+                                 text};
     const GLuint shader = gl->CreateShader(stage);
     gl->ShaderSource(shader, COUNT_OF(parts), parts, NULL);
     gl->CompileShader(shader);
@@ -198,10 +211,10 @@ static bool link_stages(const Gl *gl, GLuint program, rast_error *error) {
 
 GLuint program_link(const Gl *gl, const ProgramText *text, rast_error *error) {
     const GLuint program = gl->CreateProgram();
-    if (attach_stage(gl, program, GL_VERTEX_SHADER, text->prelude, text->vertex, error) &&
+    if (attach_stage(gl, program, GL_VERTEX_SHADER, text, text->vertex, error) &&
         (!text->geometry ||
-         attach_stage(gl, program, GL_GEOMETRY_SHADER, text->prelude, text->geometry, error)) &&
-        attach_stage(gl, program, GL_FRAGMENT_SHADER, text->prelude, text->fragment, error) &&
+         attach_stage(gl, program, GL_GEOMETRY_SHADER, text, text->geometry, error)) &&
+        attach_stage(gl, program, GL_FRAGMENT_SHADER, text, text->fragment, error) &&
         link_stages(gl, program, error)) {
         gl->UseProgram(program);
         return program;
@@ -231,20 +244,34 @@ static void write_prelude(char *text, size_t size, const ProgramKey *key) {
     snprintf(text + used, size - used, "\n");
 }
 
-static bool program_build(const Gl *gl, Program *program, rast_error *error) {
-    char prelude[1024];
-    write_prelude(prelude, sizeof prelude, &program->key);
-    const ProgramText text = {prelude, VERTEX_SHADER, program->key.stroke ? STROKE_SHADER : NULL,
-                              FRAGMENT_SHADER};
-    program->name = program_link(gl, &text, error);
+// A material may use what came after GLSL 3.30. Returns the driver's own version, or 0 if that is
+// it.
+static int32_t later_version(const Gl *gl) {
+    GLint major = 0, minor = 0;
+    gl->GetIntegerv(GL_MAJOR_VERSION, &major);
+    gl->GetIntegerv(GL_MINOR_VERSION, &minor);
+    return major > 3 ? 100 * major + 10 * minor : 0;
+}
+
+bool program_build(const Gl *gl, Program *program, const ProgramText *own, rast_error *error) {
+    char prelude[2048];
+    const size_t used = (size_t)snprintf(prelude, sizeof prelude, "%s", own->prelude);
+    write_prelude(prelude + used, sizeof prelude - used, &program->key);
+    ProgramText text = {prelude, own->vertex, program->key.stroke ? STROKE_SHADER : NULL,
+                        own->fragment, .finishes = true};
+    program->name = program_link(gl, &text, later_version(gl) ? NULL : error);
+    if (!program->name && later_version(gl)) {
+        text.version = later_version(gl);
+        program->name = program_link(gl, &text, error);
+    }
     if (!program->name) {
         return false;
     }
     for (size_t i = 0; i < UNIFORM_COUNT; i++) {
         program->uniforms[i] = gl->GetUniformLocation(program->name, UNIFORM_NAMES[i]);
     }
-    GLint units[TEXTURE_UNITS];
-    for (GLint i = 0; i < TEXTURE_UNITS; i++) {
+    GLint units[MATERIAL_UNITS];
+    for (GLint i = 0; i < MATERIAL_UNITS; i++) {
         units[i] = i;
     }
     gl->Uniform1iv(gl->GetUniformLocation(program->name, "u_textures"), program->key.textures,
@@ -264,7 +291,8 @@ const Program *program_for(Device *device, const ProgramKey *key, rast_error *er
         return NULL;
     }
     program->key = *key;
-    if (!program_build(&device->gl, program, error)) {
+    const ProgramText text = {BUILT_IN_PRELUDE, VERTEX_SHADER, .fragment = FRAGMENT_SHADER};
+    if (!program_build(&device->gl, program, &text, error)) {
         free(program);
         return NULL;
     }

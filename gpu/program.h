@@ -54,7 +54,12 @@ void programs_free(Device *device, bool context_alive);
 // Each stage is compiled as the version line, `prelude`, then its own text.
 typedef struct ProgramText {
     const char *prelude, *vertex, *geometry, *fragment; // `geometry` may be NULL
+    bool finishes;   // the fragment shader calls finish(color, id), which is put before it
+    int32_t version; // default: 330
 } ProgramText;
+
+// Links the program that program->key asks for, around a prelude, vertex and fragment shader.
+bool program_build(const Gl *gl, Program *program, const ProgramText *own, rast_error *error);
 
 // Leaves the program in use. Returns 0 on failure.
 GLuint program_link(const Gl *gl, const ProgramText *text, rast_error *error);

@@ -26,6 +26,15 @@ ALWAYS_INLINE Floats within_f(Floats x, float low, float high) {
     return min_f(max_f(x, splat_f(low)), splat_f(high));
 }
 
+// As on GPUs, a NaN on either side gives the other: shaders rely on max(0.0, x) to remove one.
+ALWAYS_INLINE Floats lesser(Floats a, Floats b) {
+    return choose_f(b <= __builtin_inff(), min_f(a, b), a);
+}
+
+ALWAYS_INLINE Floats greater(Floats a, Floats b) {
+    return choose_f(b <= __builtin_inff(), max_f(a, b), a);
+}
+
 // The sine of x - turns * pi, negated if the lowest bit of `odd` is set. Pi is taken in three
 // parts, the first two short enough that their products are exact for x up to 25,000.
 ALWAYS_INLINE Floats sine_from(Floats x, Floats turns, Floats odd) {
@@ -136,8 +145,8 @@ ALWAYS_INLINE Ints compute(Op op, Ints first, Ints second, Ints third, Ints four
     case OP_SUB: return (Ints)(a - b);
     case OP_MUL: return (Ints)(a * b);
     case OP_DIV: return (Ints)(a / b);
-    case OP_MIN: return (Ints)min_f(a, b);
-    case OP_MAX: return (Ints)max_f(a, b);
+    case OP_MIN: return (Ints)lesser(a, b);
+    case OP_MAX: return (Ints)greater(a, b);
     case OP_NEG: return first ^ INT32_MIN;
     case OP_ABS: return (Ints)abs_f(a);
     case OP_FLOOR: return (Ints)floor_f(a);
@@ -161,7 +170,7 @@ ALWAYS_INLINE Ints compute(Op op, Ints first, Ints second, Ints third, Ints four
     case OP_MUL_MUL: return (Ints)(a * b * c);
     case OP_DOT2: return (Ints)(a * b + c * d);
     case OP_GAP_MUL_ADD: return (Ints)((a - b) * c + d);
-    case OP_CLAMP: return (Ints)min_f(max_f(a, b), c);
+    case OP_CLAMP: return (Ints)lesser(greater(a, b), c);
     case OP_SELECT_LESS: return choose(a < b, third, fourth);
     case OP_SIN_MUL_ADD: return (Ints)sine(a * b + c);
     case OP_COS_MUL_ADD: return (Ints)cosine(a * b + c);

@@ -96,10 +96,9 @@ static void add_leaf(Linker *linker, Variable *variable, const char *path, const
             variable->draw_cells = NEW(compiler, uint8_t, variable->type->size);
         }
         const bool float_id = uniform.meaning == UNIFORM_IS_ID && type->scalar == SCALAR_FLOAT;
+        uniform.draw_cell = float_id ? DRAW_FLOAT_ID : BUILT_INS[uniform.meaning].draw_cell;
         for (uint32_t i = 0; i < type->size; i++) {
-            variable->draw_cells[offset + i] =
-                (uint8_t)(1 +
-                          (float_id ? DRAW_FLOAT_ID : BUILT_INS[uniform.meaning].draw_cell + i));
+            variable->draw_cells[offset + i] = (uint8_t)(1 + uniform.draw_cell + i);
         }
     }
     APPEND(compiler, &shader->uniforms, uniform);

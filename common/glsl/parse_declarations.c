@@ -76,7 +76,7 @@ static Variable *add_variable(Parser *parser, const Qualifiers *qualifiers, cons
         parser_fail(parser, name, "'%s' holds a sampler, so it must be a uniform", text);
     }
     if (strncmp(text, "gl_", 3) == 0 && parser->scope != SCOPE_PREDECLARED) {
-        parser_fail(parser, name, "'%s' cannot be declared: gl_ names are reserved", text);
+        parser_fail(parser, name, "'%s' is not supported: a shader cannot declare gl_ names", text);
     }
     scope_declare(parser, name)->variable = variable;
     if (variable->storage != STORAGE_LOCAL) {

@@ -36,6 +36,7 @@ typedef struct ShaderUniform {
     uint32_t length;     // 1 if it is not an array
     uint32_t address;    // among the cells
     uint32_t first_unit; // of a sampler
+    uint32_t draw_cell;  // if it is per draw
     BuiltInUniform meaning;
 } ShaderUniform;
 

@@ -1,4 +1,5 @@
-// Runs piglit's .shader_test files through the public API, on the CPU back end.
+// Runs piglit's .shader_test files through the public API: on the CPU back end or, with
+// SHADER_RUNNER_GL set, on the driver, which checks how we adapt the text for it.
 //
 //     shader_runner FILE...
 //
@@ -184,7 +185,8 @@ static bool run_test(Test *test, char *text) {
 
 int main(int argc, char **argv) {
     Test test = {0};
-    test.ctx = rast_context_create(&(rast_context_desc){.threads = 1}, &test.error);
+    const rast_backend backend = getenv("SHADER_RUNNER_GL") ? RAST_BACKEND_GL : RAST_BACKEND_CPU;
+    test.ctx = rast_context_create(&(rast_context_desc){backend, .threads = 1}, &test.error);
     const rast_target_desc window = {.width = WINDOW, .height = WINDOW};
     test.target = test.ctx ? rast_target_create(test.ctx, &window, &test.error) : NULL;
     if (!test.target || argc < 2) {
