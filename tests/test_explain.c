@@ -28,6 +28,8 @@ static void check_each_fate(const rast_context_desc *desc) {
         {.tint = rast_rgba(1, 1, 1, 0.4F), .state = {.alpha_cutoff = rast_value(0.5F)}},
         {.position = {0, 0, -2048}, .id = rast_id(8), .state = nearer},
     };
+    const rast_fate fates[] = {RAST_FATE_DRAWN, RAST_FATE_CULLED, RAST_FATE_SCISSOR,
+                               RAST_FATE_ALPHA_CUTOFF, RAST_FATE_DEPTH};
     canvas_begin(&canvas, rast_rgb(0x0000ff));
     rast_draw_sprite(canvas.ctx, &(rast_sprite){.size = {9, 9}}); // misses the pixel
     for (size_t i = 0; i < COUNT_OF(layers); i++) {
@@ -41,7 +43,7 @@ static void check_each_fate(const rast_context_desc *desc) {
         const rast_fragment *fragment = &found.fragments[i];
         assert_int_equal(fragment->draw, i + 1);
         assert_int_equal(fragment->primitive, 1);
-        assert_int_equal(fragment->fate, i);
+        assert_int_equal(fragment->fate, fates[i]);
         assert_int_equal(fragment->wrote_id, i == 0);
         assert_near(packed(fragment->before), i ? 0x800080ff : 0x0000ffff, 1);
         assert_pixel(&canvas, 150, 70, packed(fragment->after));
