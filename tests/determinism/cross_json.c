@@ -8,6 +8,7 @@
 
 #include <stddef.h>
 #include <stdint.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -115,6 +116,14 @@ static Node *parse_value(const char **at) {
 json_t *json_loadb(const char *buffer, size_t buflen, size_t flags, json_error_t *error) {
     (void)buflen, (void)flags, (void)error;
     return &parse_value(&buffer)->json;
+}
+
+// Only a number, which jansson always writes with a point or an exponent.
+size_t json_dumpb(const json_t *json, char *buffer, size_t size, size_t flags) {
+    (void)flags;
+    char digits[32];
+    snprintf(digits, sizeof digits, "%.17g", json_number_value(json));
+    return (size_t)snprintf(buffer, size, "%s%s", digits, strpbrk(digits, ".e") ? "" : ".0");
 }
 
 void json_delete(json_t *json) {
