@@ -4,7 +4,8 @@
 # make demo       a picture and its ID map
 # make lint       clang-format and clang-tidy; `make format` fixes the layout
 #
-# Variables: CC, CFLAGS, LDFLAGS, BUILD (the output folder), WERROR=1, GL=0.
+# Variables: CC, CFLAGS, LDFLAGS, BUILD (the output folder), WERROR=1, and GL=0, MODELS=0 or VIEWER=0
+# to leave an optional part out.
 # A folder's own rules are in the .mk files beside its sources.
 
 BUILD ?= build
@@ -70,6 +71,11 @@ endef
 
 $(READY): | $(filter deps,$(MAKECMDGOALS))
 	$(call require,$(REQUIRED))
+
+# Changes only when its CHOICE does, so that what depends on an optional part is built again.
+.PHONY: always
+$(BUILD)/obj/%.choice: always | $(READY)
+	@echo $(CHOICE) | cmp -s - $@ || echo $(CHOICE) > $@
 
 $(BUILD)/obj/%.o: %.c | $(READY)
 	@mkdir -p $(@D)

@@ -82,7 +82,7 @@ static ExitStatus bench(const char *path, const BenchOptions *options) {
     Timings timings = {.load = now_ms() - start};
     const bool ok = outputs_guard(&options->outputs, stage.scene, &error) &&
                     time_frames(&timings, &stage, options, &error) &&
-                    outputs_save(&options->outputs, stage.target, &error);
+                    outputs_save(&options->outputs, &stage, &error);
     const ExitStatus status = ok ? print_timings(&timings, &stage, options) : report_error(&error);
     stage_close(&stage);
     return status;
@@ -98,6 +98,7 @@ ExitStatus command_bench(int argc, char **argv) {
          (void *)&names[LAYER_IDS]},
         SIZE_OPTION(&given.stage.size),
         TIME_OPTION(&given.frame.time),
+        MODEL_OPTIONS(&given.stage.model),
         BACKEND_OPTION(&given.stage.context.backend),
         THREADS_OPTION(&given.stage.context.threads),
         JSON_OPTION(&given.json),

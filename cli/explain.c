@@ -186,6 +186,7 @@ ExitStatus command_explain(int argc, char **argv) {
     const Option options[] = {
         SIZE_OPTION(&desc.size),
         TIME_OPTION(&frame.time),
+        MODEL_OPTIONS(&desc.model),
         THREADS_OPTION(&desc.context.threads),
         JSON_OPTION(&json),
         {0},

@@ -1,19 +1,29 @@
 #include "cli/frames.h"
 
+#include "cli/labels.h"
 #include "common/base/basics.h"
 #include "common/base/text.h"
-#include "common/file/guard.h"
 #include "common/file/output.h"
 #include "common/image/buffers.h"
 
 #include <stdlib.h>
 #include <unistd.h>
 
-typedef enum Format { FORMAT_PNG, FORMAT_NPY, FORMAT_RAW } Format;
+typedef enum Format { FORMAT_PNG, FORMAT_NPY, FORMAT_RAW, FORMAT_JSON } Format;
 
 static const struct {
-    const char *option, *formats;
-} LAYERS[LAYER_COUNT] = {{"-o", ".png"}, {"--ids", ".png or .npy"}, {"--depth", ".npy"}};
+    const char *option, *formats, *ending;
+} LAYERS[LAYER_COUNT] = {
+    {"-o", ".png", ".png"},
+    {"--ids", ".png or .npy", ".ids.png"},
+    {"--depth", ".npy", ".depth.npy"},
+    {"--id-colors", ".png", ".id-colors.png"},
+    {"--labels", ".json", ".labels.json"},
+};
+
+const char *layer_ending(Layer layer) {
+    return LAYERS[layer].ending;
+}
 
 bool parse_frame_count(const char *text, void *value, rast_error *error) {
     return parse_integer(text, 1, MAX_FRAMES, value, error);
@@ -25,7 +35,10 @@ static bool is_stdout(const char *name) {
 
 static Format layer_format(const Outputs *outputs, Layer layer) {
     const char *name = outputs->names[layer];
-    if (layer == LAYER_COLOR) {
+    if (layer == LAYER_LABELS) {
+        return FORMAT_JSON;
+    }
+    if (layer == LAYER_COLOR || layer == LAYER_ID_COLORS) {
         return outputs->frames && is_stdout(name) ? FORMAT_RAW : FORMAT_PNG;
     }
     return layer == LAYER_DEPTH || path_ends_with(name, ".npy") ? FORMAT_NPY : FORMAT_PNG;
@@ -60,8 +73,9 @@ static bool layer_path(Text *path, const Outputs *outputs, size_t layer, int32_t
 }
 
 static bool check_name(const Outputs *outputs, Layer layer, rast_error *error) {
-    static const char *const known[] = {".png", ".npy", ".jpg",  ".jpeg", ".bmp",  ".tga", ".gif",
-                                        ".ppm", ".tif", ".tiff", ".exr",  ".webp", ".mp4", ".webm"};
+    static const char *const known[] = {".png", ".npy",  ".jpg",  ".jpeg", ".bmp", ".tga",
+                                        ".gif", ".ppm",  ".tif",  ".tiff", ".exr", ".webp",
+                                        ".mp4", ".webm", ".json", ".csv"};
     const char *name = outputs->names[layer];
     for (size_t i = 0; i < COUNT_OF(known); i++) {
         if (path_ends_with(name, known[i]) && !strstr(LAYERS[layer].formats, known[i])) {
@@ -87,22 +101,48 @@ bool outputs_check(const Outputs *outputs, rast_error *error) {
     return true;
 }
 
-bool outputs_guard(const Outputs *outputs, const rast_scene *scene, rast_error *error) {
-    const rast_scene_info *info = rast_scene_describe(scene);
-    FileGuard guard = {0};
-    bool ok = guard_inputs(&guard, info->files, info->file_count, error);
+typedef bool PathVisitor(void *data, const char *path, rast_error *error);
+
+// Stops at the first failure.
+static bool visit_paths(const Outputs *outputs, PathVisitor *visit, void *data, rast_error *error) {
+    bool ok = true;
     for (size_t layer = 0; layer < LAYER_COUNT; layer++) {
         const char *name = outputs->names[layer];
         const int32_t files = is_stdout(name) ? 1 : max_i32(outputs->frames, 1);
         for (int32_t frame = 0; ok && name && frame < files; frame++) {
             Text path = {0};
             ok = layer_path(&path, outputs, layer, frame, error) &&
-                 guard_output(&guard, text_string(&path), error);
+                 visit(data, text_string(&path), error);
             text_free(&path);
         }
     }
+    return ok;
+}
+
+static bool claim_path(void *guard, const char *path, rast_error *error) {
+    return guard_output(guard, path, error);
+}
+
+bool outputs_claim(const Outputs *outputs, FileGuard *guard, rast_error *error) {
+    return visit_paths(outputs, claim_path, guard, error);
+}
+
+bool outputs_guard(const Outputs *outputs, const rast_scene *scene, rast_error *error) {
+    const rast_scene_info *info = rast_scene_describe(scene);
+    FileGuard guard = {0};
+    const bool ok = guard_inputs(&guard, info->files, info->file_count, error) &&
+                    outputs_claim(outputs, &guard, error);
     guard_free(&guard);
     return ok;
+}
+
+static bool is_new(void *data, const char *path, rast_error *error) {
+    (void)data, (void)error;
+    return !is_file(path);
+}
+
+bool outputs_exist(const Outputs *outputs) {
+    return !visit_paths(outputs, is_new, NULL, NULL);
 }
 
 bool outputs_use_stdout(const Outputs *outputs) {
@@ -114,26 +154,32 @@ bool outputs_use_stdout(const Outputs *outputs) {
     return false;
 }
 
-static bool capture_layer(Bytes *bytes, Layer layer, Format format, const rast_target *target,
+static bool capture_layer(Frame *frame, Layer layer, Format format, const Stage *stage,
                           rast_error *error) {
+    Bytes *bytes = &frame->layers[layer];
+    const rast_target *target = stage->target;
+    if (format == FORMAT_JSON) {
+        return labels_encode(bytes, stage, frame->number, frame->time, error);
+    }
     if (format == FORMAT_NPY) {
         return (layer == LAYER_IDS ? npy_from_target_ids : npy_from_target_depth)(bytes, target,
                                                                                   error);
     }
     rast_image image;
-    const bool ok =
-        (layer == LAYER_IDS ? image_from_target_ids : image_from_target)(&image, target, error);
+    const bool ok = layer == LAYER_COLOR
+                        ? image_from_target(&image, target, error)
+                        : (layer == LAYER_IDS ? image_from_target_ids
+                                              : image_from_id_colors)(&image, target, error);
     *bytes = (Bytes){image.pixels, (size_t)image.width * (size_t)image.height * 4};
     return ok;
 }
 
-bool frame_capture(Frame *frame, const Outputs *outputs, const rast_target *target,
-                   rast_error *error) {
-    const rast_buffers buffers = rast_target_buffers(target);
+bool frame_capture(Frame *frame, const Outputs *outputs, const Stage *stage, rast_error *error) {
+    const rast_buffers buffers = rast_target_buffers(stage->target);
     frame->size = (Size){buffers.width, buffers.height};
     for (Layer layer = 0; layer < LAYER_COUNT; layer++) {
-        if (outputs->names[layer] && !capture_layer(&frame->layers[layer], layer,
-                                                    layer_format(outputs, layer), target, error)) {
+        if (outputs->names[layer] &&
+            !capture_layer(frame, layer, layer_format(outputs, layer), stage, error)) {
             return false;
         }
     }
@@ -176,9 +222,9 @@ void frame_free(Frame *frame) {
     *frame = (Frame){0};
 }
 
-bool outputs_save(const Outputs *outputs, const rast_target *target, rast_error *error) {
+bool outputs_save(const Outputs *outputs, const Stage *stage, rast_error *error) {
     Frame frame = {0};
-    bool ok = frame_capture(&frame, outputs, target, error);
+    bool ok = frame_capture(&frame, outputs, stage, error);
     for (Layer layer = 0; layer < LAYER_COUNT; layer++) {
         ok = ok && frame_encode(&frame, outputs, layer, error);
     }

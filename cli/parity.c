@@ -3,6 +3,7 @@
 #include "cli/options.h"
 #include "cli/parity_output.h"
 #include "cli/progress.h"
+#include "cli/stage.h"
 #include "cli/walk.h"
 
 #include <stdlib.h>
@@ -80,6 +81,7 @@ static bool check_scene(Run *run, const char *path, rast_error *error) {
         compared = compared && side_open(&sides[i], run, run->contexts[i], path, &problem);
         drawers[i] = (ParitySide){run->contexts[i], side_draw, &sides[i]};
     }
+    print_warnings(sides[SIDE_CPU].scene);
     Verdict verdict = {.path = path, .time = run->frame.time};
     if (compared && parity_check(&parity, drawers, &problem)) {
         verdict.outcome = parity.counts[CAUSE_UNEXPLAINED] ? OUTCOME_FAILED : OUTCOME_PASSED;

@@ -26,6 +26,7 @@ ExitStatus command_pick(int argc, char **argv) {
     const Option options[] = {
         SIZE_OPTION(&desc.size),
         TIME_OPTION(&frame.time),
+        MODEL_OPTIONS(&desc.model),
         BACKEND_OPTION(&desc.context.backend),
         THREADS_OPTION(&desc.context.threads),
         JSON_OPTION(&json),

@@ -40,10 +40,10 @@ static bool draw_batch(Sequence *sequence, rast_error *error) {
     while (batch->count < sequence->batch_frames && sequence->drawn < sequence->total) {
         Frame *frame = &batch->frames[batch->count++];
         frame->number = sequence->drawn++;
-        const rast_frame moment = {
-            .time = rast_value((float)(desc->start + (double)frame->number / desc->fps))};
+        frame->time = (float)(desc->start + (double)frame->number / desc->fps);
+        const rast_frame moment = {.time = rast_value(frame->time)};
         if (!rast_scene_draw(stage->scene, stage->target, &moment, error) ||
-            !frame_capture(frame, &desc->outputs, stage->target, error)) {
+            !frame_capture(frame, &desc->outputs, stage, error)) {
             return false;
         }
     }

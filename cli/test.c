@@ -1,5 +1,6 @@
 // rastrum test: renders scenes and compares them with their goldens.
 #include "cli/commands.h"
+#include "cli/stage.h"
 #include "cli/suite.h"
 #include "cli/walk.h"
 #include "common/compare/golden.h"
@@ -178,6 +179,7 @@ static void check_scene(void *data, size_t index, size_t worker) {
 
     rast_error error;
     rast_scene *scene = rast_scene_load(tester->contexts[worker], path, &error);
+    print_warnings(scene);
     rast_target *target = NULL;
     GoldenCheck check = {0};
     bool ok = scene && (!golden.failed || fail_memory(&error));

@@ -34,9 +34,5 @@ $(GLAD_DIR)/src/gl.c: | $(READY)
 	$(GLAD) --quiet --reproducible --api gl:core=3.3 --out-path $(GLAD_DIR) \
 		--extensions GL_ARB_clip_control,GL_ARB_sample_shading c --mx
 
-# Changes when GL does, so that what depends on the choice is built again.
-GL_CHOICE := $(BUILD)/obj/gpu/choice
-$(addprefix $(BUILD)/obj/,gpu/absent.o gpu/backend.o tests/test_gl_guest.o): $(GL_CHOICE)
-.PHONY: check-gl-choice
-$(GL_CHOICE): check-gl-choice
-	@mkdir -p $(@D) && echo $(GL) | cmp -s - $@ || echo $(GL) > $@
+$(addprefix $(BUILD)/obj/,gpu/absent.o gpu/backend.o tests/test_gl_guest.o): $(BUILD)/obj/gl.choice
+$(BUILD)/obj/gl.choice: CHOICE = $(GL)

@@ -126,10 +126,19 @@ bool file_read_text(Bytes *text, const char *path, size_t limit, rast_error *err
     return true;
 }
 
+const char *path_name(const char *path) {
+    const char *slash = strrchr(path, '/');
+    return slash ? slash + 1 : path;
+}
+
+bool is_file(const char *path) {
+    struct stat status;
+    return stat(path, &status) == 0 && S_ISREG(status.st_mode);
+}
+
 char *path_beside(Arena *arena, const char *holder, const char *name) {
-    const char *slash = strrchr(holder, '/');
     const bool absolute = name[0] == '/' || name[0] == '\\';
-    const size_t folder = slash && !absolute ? (size_t)(slash + 1 - holder) : 0;
+    const size_t folder = absolute ? 0 : (size_t)(path_name(holder) - holder);
     char *path = arena_alloc(arena, folder + strlen(name) + 1);
     if (path) {
         memcpy(mempcpy(path, holder, folder), name, strlen(name) + 1);

@@ -24,6 +24,12 @@ bool file_read_text(Bytes *text, const char *path, size_t limit, rast_error *err
 // in, with backslashes taken as slashes. NULL when memory runs out.
 char *path_beside(Arena *arena, const char *holder, const char *name);
 
+// What follows the last slash.
+const char *path_name(const char *path);
+
+// Whether it is, or links to, an ordinary file: not a folder, a pipe or a device.
+bool is_file(const char *path);
+
 // In any letter case.
 bool path_ends_with(const char *path, const char *suffix);
 

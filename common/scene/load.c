@@ -28,7 +28,7 @@ static bool read_pass_contents(ScenePass *pass, const Field *object) {
     const Field camera = field_member(object, "camera"), draws = field_member(object, "draws");
     object->reader->pass = pass;
     pass->camera = camera_for_size(pass->camera, pass->size);
-    return (!camera.json || read_camera(&camera, &pass->camera)) && read_draws(&draws);
+    return (!camera.json || read_pass_camera(&camera, pass)) && read_draws(&draws);
 }
 
 // Gives the pass its texture. Its draws come later, once all that they can name is known.
@@ -121,27 +121,36 @@ static void fill_info(rast_scene *scene) {
     info->entity_count = scene->entities.count;
     info->files = scene->files.items;
     info->file_count = scene->files.count;
+    info->warnings = scene->warnings.items;
+    info->warning_count = scene->warnings.count;
 }
 
-static bool read_file(rast_scene *scene, const char *path, rast_error *error) {
-    json_t *document = document_load(path, error);
-    if (!document) {
-        return false;
-    }
+static bool read_document(Reader *reader) {
+    json_t *document = document_load(reader->path, reader->error);
+    const bool ok = document && (read_top_level(&(Field){.json = document, .reader = reader}) ||
+                                 fail_in(reader->error, "%s", reader->path));
+    json_decref(document);
+    return ok;
+}
+
+// `view` is NULL for a scene file.
+static bool read_file(rast_scene *scene, const char *path, const rast_model_view *view,
+                      rast_error *error) {
     Reader reader = {.scene = scene, .ctx = scene->ctx, .path = path, .error = error};
     const bool ok = reader_add_file(&reader, path) &&
-                    read_top_level(&(Field){.json = document, .reader = &reader});
+                    (view ? read_bare_model(&reader, view) : read_document(&reader));
     fill_info(scene);
     names_free(&reader.textures);
     names_free(&reader.meshes);
     names_free(&reader.materials);
     free(reader.namings.items);
     arena_free(&reader.scratch);
-    json_decref(document);
-    return ok || fail_in(error, "%s", path);
+    json_decref(reader.node_ids);
+    return ok;
 }
 
-rast_scene *rast_scene_load(rast_context *ctx, const char *path, rast_error *error) {
+static rast_scene *load(rast_context *ctx, const char *path, const rast_model_view *view,
+                        rast_error *error) {
     if (!ctx || !path) {
         error_set(error, RAST_ERROR_INPUT, "the context or the scene's path is NULL");
         return NULL;
@@ -156,11 +165,20 @@ rast_scene *rast_scene_load(rast_context *ctx, const char *path, rast_error *err
     fenv_t callers;
     fegetenv(&callers);
     fesetenv(FE_DFL_ENV);
-    const bool ok = read_file(scene, path, error);
+    const bool ok = read_file(scene, path, view, error);
     fesetenv(&callers);
     if (!ok) {
         rast_scene_destroy(scene);
         return NULL;
     }
     return scene;
+}
+
+rast_scene *rast_scene_load(rast_context *ctx, const char *path, rast_error *error) {
+    return load(ctx, path, path && path_is_model(path) ? &(rast_model_view){0} : NULL, error);
+}
+
+rast_scene *rast_scene_load_model(rast_context *ctx, const char *path, const rast_model_view *view,
+                                  rast_error *error) {
+    return load(ctx, path, view ? view : &(rast_model_view){0}, error);
 }

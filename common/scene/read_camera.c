@@ -47,6 +47,7 @@ static bool read_3d_camera(const Field *field, rast_camera *camera) {
                     : (Key){"height", read_positive, &camera->height},
         {"near", read_number, &camera->z_near},
         {"far", read_number, &camera->z_far},
+        {"orbit", read_nothing, NULL},
         {"handedness", read_handedness, &camera->left_handed},
         {0},
     };
@@ -71,8 +72,7 @@ static bool read_keys_of_type(const Field *field, rast_camera *camera) {
     }
 }
 
-bool read_camera(const Field *field, void *value) {
-    rast_camera *camera = value;
+static bool read_placed(const Field *field, rast_camera *camera) {
     const Field type = field_member(field, "type");
     *camera = (rast_camera){0};
     if ((type.json && !read_type(&type, &camera->type)) || !read_keys_of_type(field, camera)) {
@@ -84,4 +84,16 @@ bool read_camera(const Field *field, void *value) {
     return rast_camera_matrices(camera, size.width, size.height, &view, &projection,
                                 field->reader->error) ||
            field_blame(field);
+}
+
+bool read_camera(const Field *field, void *value) {
+    const Field orbit = field_member(field, "orbit");
+    return read_placed(field, value) &&
+           (!orbit.json || field_fail(&orbit, "only the camera of a scene or a pass can orbit"));
+}
+
+bool read_pass_camera(const Field *field, void *value) {
+    ScenePass *pass = value;
+    const Field orbit = field_member(field, "orbit");
+    return read_placed(field, &pass->camera) && (!orbit.json || read_float(&orbit, &pass->orbit));
 }

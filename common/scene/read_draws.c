@@ -113,7 +113,7 @@ static bool settle_model(Reader *reader, DrawKeys *draw, const Parent *parent) {
     return draw->desc.model != NULL;
 }
 
-static void settle_tint(rast_color *tint, const rast_color *outer) {
+void settle_tint(rast_color *tint, const rast_color *outer) {
     if (!tint->set) {
         *tint = *outer;
     } else if (outer->set) {
@@ -201,10 +201,17 @@ static bool settle_mesh(Reader *reader, const DrawKeys *keys, SceneDraw *draw,
            (!keys->range.json || read_range(&keys->range, mesh.length, &draw->desc.range));
 }
 
-static bool add_draw(Reader *reader, const DrawKeys *keys, size_t item) {
+static bool add_draw(const Field *field, const DrawKeys *keys, size_t item) {
+    Reader *reader = field->reader;
     SceneDraw draw = {.desc = keys->desc, .item = item};
     SceneTexture *texture = &reader->white;
-    return settle_textures(keys, &draw, &texture) && settle_mesh(reader, keys, &draw, texture) &&
+    if (!settle_textures(keys, &draw, &texture)) {
+        return false;
+    }
+    if (keys->mesh && keys->mesh->model) {
+        return add_model_draws(field, keys->mesh, &draw);
+    }
+    return settle_mesh(reader, keys, &draw, texture) &&
            (list_push(&reader->pass->draws, draw) || fail_memory(reader->error));
 }
 
@@ -224,12 +231,12 @@ static bool read_draw(const Field *field, void *value) {
     settle_tint(&draw.desc.tint, &parent->tint);
     const size_t item = parent->depth == 0 ? field->index : parent->item;
     if (!draw.children.json) {
-        return add_draw(reader, &draw, item);
+        return add_draw(field, &draw, item);
     }
     const bool only_groups = !draw.mesh && !draw.texture.json && !draw.textures.json;
     const rast_draw_desc *desc = &draw.desc;
     Parent self = {desc->model, desc->tint, desc->id, desc->state, parent->depth + 1, item};
-    return (only_groups || add_draw(reader, &draw, item)) &&
+    return (only_groups || add_draw(field, &draw, item)) &&
            read_each_item(&draw.children, read_draw, &self);
 }
 

@@ -130,7 +130,10 @@ static bool read_mesh(const Field *field, void *names) {
     if (!mesh || !names_add(names, field->key, mesh, field)) {
         return false;
     }
-    return field_member(field, "shape").json ? read_shape(field, mesh) : read_arrays(field, mesh);
+    if (field_member(field, "shape").json) {
+        return read_shape(field, mesh);
+    }
+    return (field_member(field, "file").json ? read_model_mesh : read_arrays)(field, mesh);
 }
 
 bool read_meshes(const Field *meshes) {

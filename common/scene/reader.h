@@ -3,6 +3,7 @@
 #ifndef COMMON_SCENE_READER_H
 #define COMMON_SCENE_READER_H
 
+#include "common/model/model.h"
 #include "common/scene/scene.h"
 
 #include <rastrum/shapes.h>
@@ -26,6 +27,8 @@ typedef struct SceneMesh {
     rast_mesh *mesh;
     size_t length;               // what a draw's range counts: the indices, or else the vertices
     rast_sheet_mesh *sheet_mesh; // in place of those, for a mesh with a "sheet"
+    const Model *model;          // or this, for one with a "file"
+    const char *name;            // of a model's mesh
 } SceneMesh;
 
 // A name that a draw gives to an ID.
@@ -44,6 +47,7 @@ struct Reader {
     Names materials, textures, meshes;
     SceneTexture white;
     LIST(Naming) namings;
+    json_t *node_ids; // that models' nodes have taken
     Arena scratch;
 };
 
@@ -81,7 +85,8 @@ bool entities_add(Reader *reader, const char *name, rast_entity *id);
 bool entities_settle(Reader *reader);
 
 // read_camera.c
-FieldReader read_camera; // rast_camera
+FieldReader read_camera;      // rast_camera
+FieldReader read_pass_camera; // ScenePass: its camera, which may orbit
 
 // read_textures.c
 bool read_textures(const Field *textures);
@@ -119,5 +124,14 @@ FieldReader read_blend; // rast_state
 
 // read_draws.c: into the pass being read.
 bool read_draws(const Field *draws);
+// Multiplies a tint by another. Either may be unset.
+void settle_tint(rast_color *tint, const rast_color *outer);
+
+// read_model.c
+bool read_model_mesh(const Field *field, SceneMesh *mesh); // one with a "file" and no "shape"
+// Adds the model's parts to the pass, each with what `draw`, read from `field`, gives it.
+bool add_model_draws(const Field *field, const SceneMesh *mesh, const SceneDraw *draw);
+// Makes a whole scene of the model that is the reader's file. Its error names that file.
+bool read_bare_model(Reader *reader, const rast_model_view *view);
 
 #endif

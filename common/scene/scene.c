@@ -31,6 +31,7 @@ void rast_scene_destroy(rast_scene *scene) {
     free(scene->main.draws.items);
     free(scene->entities.items);
     free((void *)scene->files.items);
+    free((void *)scene->warnings.items);
     free(scene->owned.items);
     arena_free(&scene->arena);
     free(scene);
@@ -118,6 +119,7 @@ static bool draw_pass(rast_context *ctx, rast_target *target, const Shot *shot, 
     const bool resized = !same_bytes(&shot->size, &pass->size, sizeof shot->size);
     const rast_pass desc = {
         .background = pass->background, .camera = shot->camera, .time = shot->time};
+    pass_sort_draws(pass, shot->camera);
     const SceneDraw *refused = NULL;
     const bool begun = rast_begin(ctx, target, &desc);
     for (size_t i = 0; begun && !refused && i < pass->draws.count; i++) {
@@ -136,8 +138,8 @@ static Extent target_size(const rast_target *target) {
 
 static bool draw_to_texture(rast_scene *scene, ScenePass *pass, const Shot *main,
                             rast_error *error) {
-    const Shot shot = {pass, &pass->camera, main->time,
-                       pass->follows_target ? main->size : pass->size};
+    const rast_camera camera = pass_camera_at(pass, main->time);
+    const Shot shot = {pass, &camera, main->time, pass->follows_target ? main->size : pass->size};
     const Extent old = pass->target ? target_size(pass->target) : (Extent){0};
     if (!same_bytes(&old, &shot.size, sizeof old)) {
         const rast_target_desc desc = {.width = shot.size.width,
@@ -154,10 +156,10 @@ static bool draw_to_texture(rast_scene *scene, ScenePass *pass, const Shot *main
 
 IN_DEFAULT_FLOAT_MODE bool draw_frame(rast_scene *scene, rast_target *target,
                                       const rast_frame *frame, rast_error *error) {
-    const rast_camera camera =
-        camera_for_size(frame->camera ? *frame->camera : scene->main.camera, scene->main.size);
-    const Shot main = {&scene->main, &camera,
-                       frame->time.set ? frame->time.value : scene->info.time, target_size(target)};
+    const float time = frame->time.set ? frame->time.value : scene->info.time;
+    const rast_camera camera = frame->camera ? camera_for_size(*frame->camera, scene->main.size)
+                                             : pass_camera_at(&scene->main, time);
+    const Shot main = {&scene->main, &camera, time, target_size(target)};
     // A frame must not depend on the one before it.
     for (size_t i = 0; i < scene->pass_count; i++) {
         if (!rast_texture_update(scene->passes[i].texture, &UNDRAWN_TEXTURE, error)) {

@@ -4,6 +4,7 @@
 
 #include "common/base/arena.h"
 #include "common/base/list.h"
+#include "common/draw/vector.h"
 #include "common/scene/values.h"
 
 #include <rastrum/rastrum.h>
@@ -22,12 +23,28 @@ typedef struct SceneDraw {
     const SceneAnimation *animation;   // or NULL; chooses the texture
 } SceneDraw;
 
+typedef struct SortedDraw {
+    SceneDraw draw;
+    Vector center; // in the world
+    double depth;  // of that, in the last frame
+    size_t order;  // in the file
+} SortedDraw;
+
+// A run of a pass's draws that is put in order for each frame, the farthest first.
+typedef struct SortedDraws {
+    SortedDraw *draws;
+    size_t first, count;
+    const struct SortedDraws *next;
+} SortedDraws;
+
 typedef struct ScenePass {
     Extent size; // that its pixel cameras and scissors were written for
     int32_t samples;
     rast_color background;
     rast_camera camera;
+    float orbit; // of the camera, in degrees a second
     LIST(SceneDraw) draws;
+    const SortedDraws *sorted; // or NULL
 
     // For the passes before the last, which draw into a texture.
     bool follows_target; // is drawn at the size of the frame's target
@@ -49,7 +66,7 @@ struct rast_scene {
     size_t pass_count;
     ScenePass main;
     LIST(rast_named_entity) entities;
-    LIST(const char *) files;
+    LIST(const char *) files, warnings;
     LIST(Owned) owned;
     Arena arena;
 };
@@ -57,6 +74,10 @@ struct rast_scene {
 // The `item` of the draw that makes the pass's draw call number `call`. A sheet's mesh makes
 // several.
 size_t pass_item_of_call(const ScenePass *pass, size_t call);
+
+// In moment.c.
+rast_camera pass_camera_at(const ScenePass *pass, float time);
+void pass_sort_draws(const ScenePass *pass, const rast_camera *camera);
 
 // A pixel camera that gives no size of its own shows what it would on a target of `size`.
 static inline rast_camera camera_for_size(rast_camera camera, Extent size) {

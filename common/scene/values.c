@@ -173,7 +173,7 @@ static bool read_unclamped(const Field *field, void *value) {
     return read_tuple(field, "3 or 4 numbers", 3, 4, read_any_float, value);
 }
 
-static bool parse_hex_color(const char *text, float channels[4]) {
+bool parse_hex_color(const char *text, float channels[4]) {
     const size_t digits = text[0] == '#' ? strspn(text + 1, "0123456789abcdefABCDEF") : 0;
     if ((digits != 3 && digits != 4 && digits != 6 && digits != 8) || text[1 + digits]) {
         return false;

@@ -30,6 +30,9 @@ FieldReader read_rect;      // rast_rect, with no negative side
 FieldReader read_extent;    // Extent, each side from 1 to RAST_MAX_SIZE
 FieldReader read_color;     // rast_color
 
+// From "#rgb", "#rrggbb" or either with an alpha, which is otherwise left alone.
+bool parse_hex_color(const char *text, float channels[4]);
+
 // 7.0 is as good as 7.
 bool read_int_between(const Field *field, int32_t low, int32_t high, int32_t *value);
 

@@ -32,7 +32,7 @@ $(DETERMINISM_BUILDS:%=determinism-%): determinism-%: $(DETERMINISM_REFERENCE)
 	@for tool in $(patsubst CC=%,%,$(firstword $(VARIABLES_$*))) $(RUNNER_$*); do \
 		command -v $$tool >/dev/null || { echo "No $$tool. Run 'make deps-determinism'." >&2; exit 1; }; \
 	done
-	@$(MAKE) -s BUILD=$(DETERMINISM_DIR)/$* GL=0 $(VARIABLES_$*) $(DETERMINISM_DIR)/$*/digest
+	@$(MAKE) -s BUILD=$(DETERMINISM_DIR)/$* GL=0 $(if $(RUNNER_$*),MODELS=0) $(VARIABLES_$*) $(DETERMINISM_DIR)/$*/digest
 	@tests/determinism/run.sh $* $< '$(or $(SETS_$*),$(KERNEL_SETS))' '$(DETERMINISM_SCENES)' \
 		$(RUNNER_$*) $(DETERMINISM_DIR)/$*/digest
 
