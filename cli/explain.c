@@ -184,12 +184,9 @@ ExitStatus command_explain(int argc, char **argv) {
     rast_frame frame = {0};
     bool json = false;
     const Option options[] = {
-        SIZE_OPTION(&desc.size),
-        TIME_OPTION(&frame.time),
-        MODEL_OPTIONS(&desc.model),
-        THREADS_OPTION(&desc.context.threads),
-        JSON_OPTION(&json),
-        {0},
+        SIZE_OPTION(&desc.size),    TIME_OPTION(&frame.time),
+        MODEL_OPTIONS(&desc.model), THREADS_OPTION(&desc.context.threads),
+        JSON_OPTION(&json),         {0},
     };
     const Usage usage = {
         "SCENE X Y",
