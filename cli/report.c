@@ -4,6 +4,7 @@
 
 #include "cli/messages.h"
 #include "cli/report_pictures.h"
+#include "common/base/embed.h"
 #include "common/compare/paint.h"
 #include "common/file/output.h"
 
@@ -11,11 +12,7 @@
 #include <stdatomic.h>
 #include <stdlib.h>
 
-// Defines `name` as the text of the files, one after the other.
-#define EMBED(name, files)                                                                         \
-    __asm__(".pushsection .rodata\n" #name ":\n" files ".byte 0\n.popsection");                    \
-    extern const char name[] __attribute__((visibility("hidden"))) /* NOLINT: a declarator */
-#define SOURCE(file) ".incbin \"cli/report/" file "\"\n"
+#define SOURCE(file) FILE_TEXT("cli/report/" file)
 
 EMBED(REPORT_PAGE, SOURCE("page.html"));
 EMBED(REPORT_STYLE, SOURCE("style.css"));

@@ -29,6 +29,7 @@ typedef struct DrawState {
     const rast_custom_blend *custom_blend; // for RAST_BLEND_CUSTOM, else NULL
     MaterialData *material;                // NULL for the built-in one
     const union Cell *uniforms;            // the material's
+    TextureImage *table;                   // what the material's rast_row reads, or NULL
     uint32_t texture_count;                // at least 1
     rast_rect scissor;                     // inside the target and not empty
     Primitive primitive;                   // also the number of indices that one takes

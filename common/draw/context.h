@@ -4,10 +4,13 @@
 
 #include "common/draw/recorder.h"
 
+typedef struct Lighter Lighter;
+
 struct rast_context {
     Backend *backend;
     Handle *handles;
     rast_mesh *sprite_mesh;
+    Lighter *lighter; // NULL until a draw is lit
     Recorder recorder;
 };
 

@@ -196,6 +196,7 @@ static bool record_piece(Recorder *recorder, const Call *call, size_t first, siz
         .has_colors = draw->vertices->arrays[ATTRIBUTE_COLOR] != NULL,
         .has_ids = draw->vertices->arrays[ATTRIBUTE_ID] != NULL,
         .colors = call->mesh ? call->mesh->colors : vertices_color_bounds(draw->vertices),
+        .draw = draw,
     };
     draw->state = state_resolve(recorder, call->desc, view, &traits);
     const Shader *shader = draw->state ? state_shader(draw->state) : NULL;

@@ -103,6 +103,13 @@ bool rast_material_set(rast_material *material, const rast_uniform *uniforms, si
     return true;
 }
 
+void material_overwrite(rast_material *material, uint32_t address, const void *cells, size_t size) {
+    if (!same_bytes(material->values.cells + address, cells, size)) {
+        memcpy(material->values.cells + address, cells, size);
+        material->queued_view = NULL;
+    }
+}
+
 void rast_material_destroy(rast_material *material) {
     if (material) {
         release_textures(&material->values);
@@ -150,9 +157,8 @@ static void bind_textures(const Shader *shader, const Binding *bindings, Texture
     state->texture_count = (uint32_t)max_size(shader->sampler_count, 1);
 }
 
-bool material_resolve(Recorder *recorder, const rast_draw_desc *desc, TextureImage **images,
-                      DrawState *state) {
-    rast_material *material = (rast_material *)desc->material; // only its cache changes
+bool material_resolve(Recorder *recorder, rast_material *material, const rast_draw_desc *desc,
+                      TextureImage **images, DrawState *state) {
     if (material->handle.ctx != recorder->queue.target->handle.ctx) {
         return fail(&recorder->error, "the material belongs to another context");
     }

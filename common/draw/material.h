@@ -49,10 +49,13 @@ const ShaderUniform *uniform_find(const Shader *shader, const char *name, rast_e
 bool uniforms_apply(const rast_material *material, const rast_uniform *uniforms, size_t count,
                     UniformValues *values, rast_error *error);
 
-// Gives the state the draw's material, its uniforms, and in place of the draw's own textures one
+// Sets cells as rast_material_set would, with no checks and no conversion.
+void material_overwrite(rast_material *material, uint32_t address, const void *cells, size_t size);
+
+// Gives the state the material, the draw's uniforms, and in place of the draw's own textures one
 // for each sampler. `images` is where state->textures points, with room for SHADER_MAX_SAMPLERS.
-bool material_resolve(Recorder *recorder, const rast_draw_desc *desc, TextureImage **images,
-                      DrawState *state);
+bool material_resolve(Recorder *recorder, rast_material *material, const rast_draw_desc *desc,
+                      TextureImage **images, DrawState *state);
 
 // NULL for the built-in material.
 static inline const Shader *state_shader(const DrawState *state) {

@@ -2,6 +2,7 @@
 
 #include "common/base/basics.h"
 #include "common/base/error.h"
+#include "common/light/surface.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -57,7 +58,8 @@ bool recorder_begin(Recorder *recorder, rast_target *target, const rast_pass *pa
         target_forget_depth(target);
     }
     set_background(recorder, &pass->background);
-    return view_from_camera(&recorder->view, pass->camera ? pass->camera : &(rast_camera){0},
+    return surfaces_begin(recorder, pass->lighting) &&
+           view_from_camera(&recorder->view, pass->camera ? pass->camera : &(rast_camera){0},
                             target->width, target->height, &recorder->error);
 }
 
@@ -101,12 +103,14 @@ bool recorder_end(Recorder *recorder) {
     recorder->queue.last = true;
     const bool ok = recorder->error.status == RAST_OK && recorder_flush(recorder, true);
     recorder_discard(recorder);
+    surfaces_end(recorder);
     recorder->queue.target = NULL;
     return ok;
 }
 
 void recorder_free(Recorder *recorder) {
     recorder_discard(recorder);
+    surfaces_end(recorder);
     free(recorder->draws.items);
     free(recorder->states.items);
     free(recorder->held.items);

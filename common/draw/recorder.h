@@ -12,6 +12,8 @@ enum {
     DRAWS_PER_LOOK_AHEAD = 1024,
 };
 
+typedef struct LightingData LightingData;
+
 typedef struct Recorder {
     Backend *backend;
     const Watcher *watcher; // or NULL
@@ -21,6 +23,8 @@ typedef struct Recorder {
     View view;        // the pass's
     uint32_t calls;   // draw calls so far
     bool depth_written;
+    LightingData *lighting; // the pass's, or NULL
+    uint64_t first_serial;  // of its queues
 
     // Emptied with each queue.
     LIST(Draw) draws;

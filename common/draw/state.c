@@ -4,6 +4,7 @@
 #include "common/base/error.h"
 #include "common/draw/context.h"
 #include "common/draw/material.h"
+#include "common/light/surface.h"
 
 #include <math.h>
 
@@ -119,9 +120,12 @@ bool state_writes_depth(const rast_state *state, const View *view) {
     return depth_test(state, view) != RAST_DEPTH_OFF && state->depth_write != RAST_OFF;
 }
 
-static bool is_solid(const DrawState *state, const rast_color *tint, const VertexTraits *traits) {
+// The built-in lit materials leave alpha as it is.
+static bool is_solid(const DrawState *state, const rast_draw_desc *desc,
+                     const VertexTraits *traits) {
+    const rast_color *tint = &desc->tint;
     const bool replaces = state->blend == RAST_BLEND_OPAQUE && state->cutoff == CUTOFF_NONE;
-    if (state->material || replaces) {
+    if (desc->material || replaces) {
         return replaces && !state_discards(state);
     }
     for (size_t slot = 0; slot < state->texture_count; slot++) {
@@ -155,7 +159,7 @@ static void set_fragment_rules(const rast_draw_desc *desc, const VertexTraits *t
                             (state->textures[0] || state->texture_count > 1);
     state->bright = traits->colors.bright || overshoots ||
                     (tint->set && (tint->r > 1 || tint->g > 1 || tint->b > 1 || tint->a > 1));
-    state->solid = is_solid(state, tint, traits);
+    state->solid = is_solid(state, desc, traits);
 }
 
 static void set_primitive_rules(const rast_state *given, Primitive primitive, DrawState *state) {
@@ -180,16 +184,17 @@ const DrawState *state_resolve(Recorder *recorder, const rast_draw_desc *desc, c
         return NULL;
     }
     state.view = view;
-    if (desc->material
-            ? !material_resolve(recorder, desc, images, &state)
-            : desc->uniform_count && !fail(&recorder->error, "uniforms need a material")) {
+    set_primitive_rules(given, traits->primitive, &state);
+    if ((!desc->material && desc->uniform_count &&
+         !fail(&recorder->error, "uniforms need a material")) ||
+        ((desc->material || given->surface || recorder->lighting) &&
+         !surface_resolve(recorder, desc, traits->draw, images, &state))) {
         return NULL;
     }
     state.scissor = visible_rect(given->scissor, recorder->queue.target);
     if (state.scissor.width <= 0 || state.scissor.height <= 0) {
         return NULL;
     }
-    set_primitive_rules(given, traits->primitive, &state);
     set_fragment_rules(desc, traits, recorder->queue.target, &state);
     return recorder_state(recorder, &state);
 }

@@ -9,6 +9,7 @@ typedef struct VertexTraits {
     Primitive primitive;
     bool has_colors, has_ids;
     ColorBounds colors;
+    const Draw *draw; // with its vertices and indices
 } VertexTraits;
 
 // The view of a draw with this camera, which may be NULL. It lasts as long as the queue.

@@ -65,6 +65,9 @@ static void destroy_image(Shared *shared) {
             backend->release_texture(backend, image->prepared[use]);
         }
     }
+    if (image->as_data) {
+        shared_retire(&image->as_data->shared);
+    }
     free(image);
 }
 
@@ -105,11 +108,43 @@ static TextureImage *make_image(rast_context *ctx, const rast_texture_desc *desc
                                               : desc->mipmaps == RAST_ON,
         .bleed = desc->bleed != RAST_OFF && !desc->data,
         .data = desc->data,
+        .flipped = desc->flip_y,
         .from_target = desc->target != NULL,
         .from_linear_target = desc->target && desc->target->linear,
     };
     copy_texels(image, &source, desc->flip_y);
     return image;
+}
+
+TextureImage *texture_of_rows(rast_context *ctx, const void *rows, size_t count,
+                              rast_error *error) {
+    const size_t row = 4 * sizeof(uint32_t), lines = divide_up(count, ROWS_ACROSS);
+    const size_t bytes = sizeof(TextureImage) + lines * ROWS_ACROSS * row;
+    TextureImage *image = malloc(bytes);
+    if (!image) {
+        fail_memory(error);
+        return NULL;
+    }
+    *image = (TextureImage){.shared = {ctx, 1, bytes, 0, destroy_image},
+                            .width = ROWS_ACROSS,
+                            .height = (int32_t)lines,
+                            .filter = RAST_FILTER_NEAREST,
+                            .data = true,
+                            .of_rows = true};
+    memcpy(image->texels, rows, count * row);
+    memset(image->texels + count * row, 0, (lines * ROWS_ACROSS - count) * row);
+    return image;
+}
+
+TextureImage *texture_as_data(TextureImage *image) {
+    TextureImage *copy = image->data || image->as_data ? NULL : malloc(image->shared.bytes);
+    if (copy) {
+        image->as_data = memcpy(copy, image, image->shared.bytes);
+        copy->shared = (Shared){image->shared.ctx, 1, image->shared.bytes, 0, destroy_image};
+        copy->data = true;
+        memset((void *)copy->prepared, 0, sizeof copy->prepared);
+    }
+    return image->data ? image : image->as_data;
 }
 
 TextureUse texture_use(const TextureImage *image, TextureUse use) {
@@ -142,6 +177,7 @@ rast_texture *rast_texture_create(rast_context *ctx, const rast_texture_desc *de
     handle_open(&texture->handle, ctx, destroy_handle);
     texture->image = image;
     texture->holders = 1;
+    texture->cell = NO_CELL;
     return texture;
 }
 

@@ -13,6 +13,8 @@ enum {
     TEXTURE_LINEAR = 2,   // the texels are sRGB: average them, and filter them, in linear light
     TEXTURE_USES = 4,
     MAX_LEVELS = 15,
+    NO_CELL = -1,
+    ROWS_ACROSS = 1024,
 };
 
 typedef struct TextureImage {
@@ -25,6 +27,9 @@ typedef struct TextureImage {
     bool has_holes;               // some texel's alpha is 0
     bool from_target;             // so the texels are premultiplied
     bool from_linear_target;      // and premultiplied before they were encoded
+    bool flipped;                 // by `flip_y`
+    bool of_rows;                 // see texture_of_rows
+    struct TextureImage *as_data; // see texture_as_data
     void *prepared[TEXTURE_USES]; // by texture_use
     uint8_t texels[];             // RGBA, packed rows, after `region` and `flip_y`
 } TextureImage;
@@ -33,7 +38,16 @@ struct rast_texture {
     Handle handle;
     TextureImage *image;
     size_t holders; // the caller until it destroys the texture, and materials
+    int32_t cell;   // its number in its sheet, or NO_CELL
 };
+
+// An image whose texels are rows of four 32-bit words, ROWS_ACROSS to a line, for a shader to read
+// with rast_row. NULL on failure.
+TextureImage *texture_of_rows(rast_context *ctx, const void *rows, size_t count, rast_error *error);
+
+// The image as if it had been made with `data`. It lasts as long as `image`. NULL when memory runs
+// out.
+TextureImage *texture_as_data(TextureImage *image);
 
 // Drops one holder. Accepts NULL.
 void texture_release(rast_texture *texture);

@@ -5,6 +5,7 @@
 static const uint8_t OPERAND_COUNTS[OP_COUNT] = {
     ARITHMETIC_OPS(AS_COUNT)[OP_UNIFORM] = 1,
     [OP_TABLE] = 1,
+    [OP_ROW] = 1,
     [OP_DFDX] = 1,
     [OP_DFDY] = 1,
     [OP_TEXTURE_SIZE] = 1,

@@ -1,6 +1,9 @@
 #include "common/glsl/headers.h"
 
 #include "common/base/basics.h"
+#include "common/base/embed.h"
+
+EMBED(LIGHTING_HEADER, FILE_TEXT("common/light/lighting.glsl"));
 
 static const struct {
     const char *name, *text;
@@ -12,6 +15,7 @@ static const struct {
                                "uniform float u_time;\n"
                                "uniform vec2 u_resolution;\n"
                                "uniform sampler2D u_texture;\n"},
+    {"rastrum/lighting.glsl", LIGHTING_HEADER},
 };
 
 const char *glsl_header(const char *name) {

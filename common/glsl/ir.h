@@ -29,6 +29,7 @@ typedef enum Op {
     OP_NOTHING,
     ARITHMETIC_OPS(AS_OP) //
     OP_CONSTANT,          // `immediate`
+    OP_ROW,               // word `immediate` of row [0] in the draw's table
     OP_UNIFORM,           // the cell at `immediate` + [0]
     OP_TABLE,             // the same in the program's constant tables
     OP_INPUT,             // number `immediate`, filled in before the program runs

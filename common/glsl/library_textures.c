@@ -54,6 +54,8 @@ const BuiltIn TEXTURE_LIBRARY[] = {
     SAMPLING("texelFetchOffset", 0, "ivec2 p, int level, ivec2 offset",
              "texelFetch(s, p + offset, level)"),
 
+    {"rast_row", VARIES | FRAGMENT_ONLY, OP_ROW, "ivec4 f(int row);"}, // for lighting.glsl
+
     {"dFdx dFdxFine dFdxCoarse", EACH | VARIES | FRAGMENT_ONLY, OP_DFDX, "float f(float x);"},
     {"dFdy dFdyFine dFdyCoarse", EACH | VARIES | FRAGMENT_ONLY, OP_DFDY, "float f(float x);"},
     {"fwidth fwidthFine fwidthCoarse", EACH | VARIES | FRAGMENT_ONLY, OP_NOTHING,

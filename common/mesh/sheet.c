@@ -2,6 +2,7 @@
 
 #include "common/base/error.h"
 #include "common/base/float_mode.h"
+#include "common/draw/texture.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -61,6 +62,7 @@ rast_sheet *rast_sheet_create(rast_context *ctx, const rast_texture_desc *desc,
             rast_sheet_destroy(sheet);
             return NULL;
         }
+        sheet->cells[i]->cell = i;
     }
     return sheet;
 }

@@ -10,6 +10,7 @@
 #define RASTRUM_DRAW_H
 
 #include "camera.h"
+#include "lighting.h"
 #include "material.h"
 #include "mesh.h"
 
@@ -98,6 +99,8 @@ typedef struct rast_state {
     bool wireframe;   // draws each triangle's edges as lines
     float line_width; // pixels; default 1
     float point_size; // pixels; default 1
+    // How it takes light. Default: lit by the pass's lighting, if that has one, on layer 0.
+    const rast_surface *surface;
 } rast_state;
 
 // uv * tiling + offset + scroll * the pass's time.
@@ -156,10 +159,11 @@ typedef struct rast_sprite {
 } rast_sprite;
 
 typedef struct rast_pass {
-    rast_color background;     // default: transparent
-    bool keep;                 // draws over what the target holds, without clearing it
-    const rast_camera *camera; // default: pixels
-    float time;                // seconds
+    rast_color background;         // default: transparent
+    bool keep;                     // draws over what the target holds, without clearing it
+    const rast_camera *camera;     // default: pixels
+    float time;                    // seconds
+    const rast_lighting *lighting; // default: none, and draws keep their colours
 } rast_pass;
 
 // `pass` may be NULL.

@@ -15,6 +15,7 @@ enum {
 };
 
 typedef struct rast_lighting rast_lighting;
+struct rast_sheet;
 
 typedef enum rast_light_type {
     RAST_LIGHT_POINT,
@@ -31,7 +32,7 @@ typedef struct rast_light {
     uint32_t layers;       // bit n lights layer n; default: all
 
     // In 2D, z is the height above the picture, which only normal maps feel. Its default is a
-    // quarter of the range.
+    // quarter of the range, or 100 if there is none.
     rast_vec3 position;
     // The way that a spot or directional light shines; required. In 2D a spot ignores z, and a
     // directional light with a z of 0 comes down at 45 degrees.
@@ -83,6 +84,8 @@ typedef struct rast_surface {
     // Sampled at the draw's UVs. Red points right in the image, and green up. It follows any flip
     // or turn of the draw or of its UVs.
     const rast_texture *normal_map;
+    // In its place when the draw's texture is a cell of a sheet: this sheet's cell of that number.
+    const struct rast_sheet *normal_sheet;
     bool green_down; // for a normal map made the Direct3D way
 
     float highlight;     // its strength; default 0

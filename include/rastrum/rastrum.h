@@ -5,6 +5,7 @@
 #include "camera.h"
 #include "context.h"
 #include "draw.h"
+#include "lighting.h"
 #include "material.h"
 #include "mesh.h"
 #include "target.h"

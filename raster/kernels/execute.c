@@ -35,6 +35,39 @@ static void look_up(const Cell *cells, size_t size, Ints *registers, const Instr
     }
 }
 
+// The instructions that read words of one row are run together. Returns the one after them.
+static const Instruction *read_rows(const Execution *execution, const Instruction *first,
+                                    size_t count) {
+    const Instruction *end = first + 1;
+    while (end < execution->program->code + execution->program->end && end->op == OP_ROW &&
+           end->in[0] == first->in[0] && end[-1].result != first->in[0]) {
+        end++;
+    }
+    static const int32_t NO_TABLE[4] = {0};
+    const TextureImage *table = execution->pipeline->state->table;
+    const int32_t(*words)[4] = table ? (const void *)table->texels : &NO_TABLE;
+    const int32_t last = table ? table->width * table->height - 1 : 0;
+    Ints *registers = execution->registers;
+    const Operand given = operand_of(registers, first, 0);
+    for (size_t i = 0; i < count; i++) {
+        const Ints rows = clamp_i(operand_at(given, i), 0, last);
+        for (const Instruction *read = first; read < end; read++) {
+            registers[read->result + i] = splat_i(words[rows[0]][read->immediate]);
+        }
+        // Neighbouring pixels nearly always want the same row, and seldom more than two.
+        for (uint32_t left = ALL_LANES & ~lanes_equal_to(rows, rows[0]); left;) {
+            const int32_t row = rows[__builtin_ctz(left)];
+            const Mask here = equal_i(rows, splat_i(row));
+            for (const Instruction *read = first; read < end; read++) {
+                Ints *result = &registers[read->result + i];
+                *result = select_i(here, splat_i(words[row][read->immediate]), *result);
+            }
+            left &= ~mask_bits(here);
+        }
+    }
+    return end;
+}
+
 static void find_sizes(const Execution *execution, const Instruction *instruction, size_t count) {
     Ints *registers = execution->registers;
     const int32_t last = (int32_t)execution->pipeline->state->texture_count - 1;
@@ -157,6 +190,7 @@ void execute_program(Execution *execution) {
         case OP_TABLE:
             look_up(program->tables, program->table_size, registers, instruction, count);
             break;
+        case OP_ROW: next = read_rows(execution, instruction, count); break;
         case OP_DFDX:
         case OP_DFDY: differentiate(registers, instruction, count); break;
         case OP_TEXTURE_SIZE: find_sizes(execution, instruction, count); break;
