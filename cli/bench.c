@@ -1,9 +1,9 @@
 // rastrum bench: how long a scene's frame takes to draw.
 #include "cli/commands.h"
 #include "cli/frames.h"
+#include "common/base/clock.h"
 
 #include <stdlib.h>
-#include <time.h>
 
 typedef struct BenchOptions {
     StageDesc stage;
@@ -17,12 +17,6 @@ typedef struct BenchOptions {
 typedef struct Timings {
     double load, first, median, least, most;
 } Timings;
-
-static double now_ms(void) {
-    struct timespec time;
-    clock_gettime(CLOCK_MONOTONIC, &time);
-    return (double)time.tv_sec * 1e3 + (double)time.tv_nsec / 1e6;
-}
 
 static int compare_times(const void *left, const void *right) {
     const double a = *(const double *)left, b = *(const double *)right;

@@ -14,5 +14,6 @@ Command command_test;
 Command command_diff;
 Command command_explain;
 Command command_parity;
+Command command_view;
 
 #endif

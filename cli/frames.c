@@ -73,9 +73,8 @@ static bool layer_path(Text *path, const Outputs *outputs, size_t layer, int32_t
 }
 
 static bool check_name(const Outputs *outputs, Layer layer, rast_error *error) {
-    static const char *const known[] = {".png", ".npy",  ".jpg",  ".jpeg", ".bmp", ".tga",
-                                        ".gif", ".ppm",  ".tif",  ".tiff", ".exr", ".webp",
-                                        ".mp4", ".webm", ".json", ".csv"};
+    static const char *const known[] = {".png", ".npy", ".jpg",  ".jpeg", ".bmp",  ".tga", ".gif",
+                                        ".ppm", ".tif", ".tiff", ".exr",  ".webp", ".mp4", ".webm"};
     const char *name = outputs->names[layer];
     for (size_t i = 0; i < COUNT_OF(known); i++) {
         if (path_ends_with(name, known[i]) && !strstr(LAYERS[layer].formats, known[i])) {

@@ -13,9 +13,10 @@ typedef struct CommandEntry {
 } CommandEntry;
 
 static const CommandEntry COMMANDS[] = {
-    {"render", command_render, "draw a scene to a PNG, with its IDs and depth"},
+    {"render", command_render, "draw a scene or a model to a PNG, with IDs, depth and labels"},
     {"pick", command_pick, "name the entity at a pixel"},
     {"bench", command_bench, "time a scene's frame"},
+    {"view", command_view, "show a scene or a model, and name what is under the mouse"},
     {"test", command_test, "compare scenes with their golden images"},
     {"diff", command_diff, "compare two images, or two folders of them"},
     {"explain", command_explain, "list the fragments that reached one pixel"},

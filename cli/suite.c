@@ -1,12 +1,12 @@
 #include "cli/suite.h"
 
 #include "cli/progress.h"
+#include "common/base/clock.h"
 #include "common/base/cores.h"
 #include "common/base/pool.h"
 #include "common/compare/paint.h"
 
 #include <stdlib.h>
-#include <time.h>
 
 size_t suite_threads(const SuiteOptions *options) {
     return options->threads ? (size_t)options->threads : usable_cores();
@@ -83,17 +83,11 @@ typedef struct SuiteRun {
     Progress progress;
 } SuiteRun;
 
-static double seconds_now(void) {
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (double)now.tv_sec + (double)now.tv_nsec * 1e-9;
-}
-
 static void run_one(void *data, size_t index, size_t worker) {
     SuiteRun *run = data;
-    const double start = seconds_now();
+    const double start = now_ms();
     run->check(run->data, index, worker);
-    run->suite->results[index].seconds = seconds_now() - start;
+    run->suite->results[index].seconds = (now_ms() - start) / 1000;
     progress_step(&run->progress);
 }
 

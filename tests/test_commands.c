@@ -136,7 +136,7 @@ TEST(a_failed_write_is_reported_and_leaves_old_files_whole) {
     assert_refused("ulimit -f 8; rastrum render s.json --size 64x64 -o out/a.png --ids out/i.npy",
                    "out/i.npy: cannot write: File too large");
     assert_refused("rastrum render s.json -o out/a.png --ids /dev/full", "No space left on device");
-    assert_refused("rastrum render s.json -o out", "out: cannot write: Is a directory");
+    assert_refused("rastrum render s.json -o out/a.png/b.png", "Not a directory");
     assert_refused("rastrum pick s.json 0 0 > /dev/full", "cannot write to standard output");
     assert_string_equal(assert_exits(0, "ls -A out; cat out/*").out, "a.png\ni.npy\noldold");
     const Run closed =

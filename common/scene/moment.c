@@ -5,6 +5,25 @@
 
 #include <stdlib.h>
 
+static bool pass_moves(const ScenePass *pass) {
+    for (size_t i = 0; i < pass->draws.count; i++) {
+        const SceneDraw *draw = &pass->draws.items[i];
+        const rast_vec2 scroll = draw->desc.uv.scroll;
+        if (draw->animation || draw->desc.material || scroll.x != 0 || scroll.y != 0) {
+            return true;
+        }
+    }
+    return pass->orbit != 0;
+}
+
+bool scene_moves(const rast_scene *scene) {
+    bool moves = pass_moves(&scene->main);
+    for (size_t i = 0; i < scene->pass_count; i++) {
+        moves = moves || pass_moves(&scene->passes[i]);
+    }
+    return moves;
+}
+
 rast_camera pass_camera_at(const ScenePass *pass, float time) {
     rast_camera camera = pass->camera;
     if (pass->orbit == 0) {

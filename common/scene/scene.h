@@ -76,6 +76,7 @@ struct rast_scene {
 size_t pass_item_of_call(const ScenePass *pass, size_t call);
 
 // In moment.c.
+bool scene_moves(const rast_scene *scene); // whether its picture can change with time
 rast_camera pass_camera_at(const ScenePass *pass, float time);
 void pass_sort_draws(const ScenePass *pass, const rast_camera *camera);
 
