@@ -13,6 +13,7 @@ static const ReportCause CAUSES[CAUSE_COUNT - 1] = {
     {"rounding", "each step of filtering and blending may round either way", 0x8a94a6},
     {"texel boundary", "the sample may move onto, or towards, the next texel", 0x2fb86e},
     {"mip level", "OpenGL leaves the mip level open between two bounds", 0x22b8cf},
+    {"shader precision", "a shader's function or branch is within its precision", 0xd9739f},
     {"alpha cutoff", "the fragment's alpha is within rounding of the cutoff", 0xf2c230},
     {"depth tie", "two surfaces are too close for the depth test to be sure", 0xa470f0},
     {"edge tie", "the sample is within the driver's precision of an edge", 0x3b7ff5},
@@ -20,8 +21,8 @@ static const ReportCause CAUSES[CAUSE_COUNT - 1] = {
 };
 
 static const char *const CAUSE_KEYS[CAUSE_COUNT - 1] = {
-    "rounding",  "texel_boundary", "mip_level",   "alpha_cutoff",
-    "depth_tie", "edge_tie",       "unexplained",
+    "rounding",     "texel_boundary", "mip_level", "shader_precision",
+    "alpha_cutoff", "depth_tie",      "edge_tie",  "unexplained",
 };
 
 size_t differing_pixels(const size_t counts[CAUSE_COUNT]) {

@@ -155,8 +155,8 @@ static size_t take_results(const Replay *replay, ParityPass *pass, uint32_t *pix
 // takes two replays and not six. The others then find narrower causes for what it explained.
 static bool explain_pixels(Check *check, ParityPass *pass, uint32_t *pixels, size_t count,
                            rast_error *error) {
-    static const Cause order[] = {CAUSE_ROUNDING, CAUSE_EDGE,   CAUSE_TEXEL,
-                                  CAUSE_MIP,      CAUSE_CUTOFF, CAUSE_DEPTH};
+    static const Cause order[] = {CAUSE_ROUNDING, CAUSE_EDGE,   CAUSE_TEXEL, CAUSE_MIP,
+                                  CAUSE_SHADER,   CAUSE_CUTOFF, CAUSE_DEPTH};
     Replay *replay = &check->replay;
     replay->pixels = pixels;
     for (size_t i = 0; count > 0 && i < COUNT_OF(order); i++) {

@@ -2,6 +2,7 @@
 
 #include "common/base/basics.h"
 #include "common/base/error.h"
+#include "common/parity/material.h"
 #include "common/parity/shade.h"
 
 #include <stdlib.h>
@@ -63,18 +64,20 @@ typedef struct Visit {
 typedef struct Shaded {
     bool known;
     Span color[4];
+    Span id;
     Answer survives;
 } Shaded;
 
-static void land(const Visit *visit, size_t index, Allowed *allowed, const Span color[4],
+static void land(const Visit *visit, size_t index, Allowed *allowed, const Shaded *shaded,
                  Answer lands) {
     const Replay *replay = visit->replay;
     const DrawState *state = visit->painted->state;
-    const Levels after =
-        levels_blend(&replay->encoding, replay->results->linear, state, color, &allowed->color);
+    const Levels after = levels_blend(&replay->encoding, replay->results->linear, state,
+                                      shaded->color, &allowed->color);
     allowed->color = lands == YES ? after : levels_join(&after, &allowed->color);
     for (size_t side = 0; state->write_id && side < SIDE_COUNT; side++) {
-        const bool same = snapshot_id(&replay->results[side], replay->pixels[index]) == visit->id;
+        const int32_t id = snapshot_id(&replay->results[side], replay->pixels[index]);
+        const bool same = id >= shaded->id.low && id <= shaded->id.high;
         allowed->may_have_id[side] = same || (lands == MAYBE && allowed->may_have_id[side]);
     }
 }
@@ -93,6 +96,21 @@ static Answer sample_exists(const Shape *shape, double x, double y, bool free, S
     }
     return answer_both(covered, answer_both(span_reaches(unclamped, span_at(0), free),
                                             span_reaches(span_at(1), unclamped, free)));
+}
+
+static Shaded shade_fragment(const Visit *visit, int32_t x, int32_t y) {
+    const Replay *replay = visit->replay;
+    const Painted *painted = visit->painted;
+    Shaded shaded = {.known = true, .id = span_at(visit->id), .survives = YES};
+    if (painted->state->material) {
+        shaded.survives =
+            material_shade_pixel(replay->material, painted->shape, x, y, shaded.color, &shaded.id);
+    } else {
+        shade_span(painted, &replay->encoding, x, y, replay->cause, shaded.color);
+    }
+    shaded.survives =
+        answer_both(shaded.survives, shade_survives(painted->state, shaded.color, replay->cause));
+    return shaded;
 }
 
 static void visit_pixel(const Visit *visit, size_t index, int32_t x, int32_t y) {
@@ -115,15 +133,13 @@ static void visit_pixel(const Visit *visit, size_t index, int32_t x, int32_t y) 
             continue;
         }
         if (!shaded.known) {
-            shade_span(visit->painted, &replay->encoding, x, y, replay->cause, shaded.color);
-            shaded.survives = shade_survives(state, shaded.color, replay->cause);
-            shaded.known = true;
+            shaded = shade_fragment(visit, x, y);
         }
         exists = answer_both(exists, shaded.survives);
         if (exists == NO) {
             return;
         }
-        land(visit, index, allowed, shaded.color, answer_both(exists, passes));
+        land(visit, index, allowed, &shaded, answer_both(exists, passes));
         if (state->depth_write) {
             write_depth(allowed, state->depth, shape, nearness, exists,
                         answer_both(exists, passes));
@@ -221,8 +237,56 @@ static bool replay_primitive(Replay *replay, const Setting *setting, const Draw 
     return true;
 }
 
+// Adds to the replay the primitive whose corners are given as the built-in transform has them.
+static void replay_shaded(Replay *replay, const Setting *setting, const Draw *draw,
+                          const uint32_t vertices[3], Corner corners[3]) {
+    MaterialReplay *material = replay->material;
+    DrawState state = *draw->state;
+    if (!state_shader(&state)->programs[STAGE_VERTEX] &&
+        !visit_rect(replay, primitive_bounds(setting, &state, corners), NULL)) {
+        return;
+    }
+    for (size_t i = 0; i < state.primitive; i++) {
+        material->vertices[i].corner = corners[i];
+        material_shade_vertex(material, i, vertices[i]);
+        corners[i] = material->vertices[i].corner;
+    }
+    state.point_size = (float)span_middle(material->vertices[0].point_size);
+    const int32_t *ids = draw->vertices->arrays[ATTRIBUTE_ID];
+    Shape shapes[3];
+    const size_t count = primitive_shapes(setting, &state, corners, shapes);
+    for (const Shape *shape = shapes; shape < shapes + count; shape++) {
+        const Painted painted = {.shape = shape, .state = draw->state};
+        visit_rect(replay, shape->bounds,
+                   &(Visit){replay, &painted, ids ? ids[vertices[state.primitive - 1]] : draw->id});
+    }
+}
+
+static bool start_material(Replay *replay, const Setting *setting, const Draw *draw,
+                           rast_error *error) {
+    if (!replay->material && !(replay->material = calloc(1, sizeof *replay->material))) {
+        return fail_memory(error);
+    }
+    const DrawState *state = draw->state;
+    for (size_t unit = 0; unit < state->texture_count; unit++) {
+        const TextureImage *image = state->textures[unit];
+        const Sampler **sampler = &replay->material->samplers[unit];
+        *sampler =
+            image ? sampler_for(replay, image, state_texture_use(state, setting->target), error)
+                  : NULL;
+        if (image && !*sampler) {
+            return false;
+        }
+    }
+    material_start_draw(replay->material, setting, draw, &replay->encoding, replay->cause);
+    return true;
+}
+
 static bool replay_draw(Replay *replay, const Setting *setting, const Draw *draw,
                         rast_error *error) {
+    if (draw->state->material && !start_material(replay, setting, draw, error)) {
+        return false;
+    }
     const Placement placement = placement_of(draw);
     const float *positions = draw->vertices->arrays[ATTRIBUTE_POSITION];
     const size_t step = draw->state->primitive;
@@ -233,8 +297,10 @@ static bool replay_draw(Replay *replay, const Setting *setting, const Draw *draw
             vertices[i] = draw->indices[first + i] + (uint32_t)draw->base_vertex;
             corners[i] = corner_place(&placement, setting, positions + 3 * (size_t)vertices[i]);
         }
-        if (visit_rect(replay, primitive_bounds(setting, draw->state, corners), NULL) &&
-            !replay_primitive(replay, setting, draw, vertices, corners, error)) {
+        if (draw->state->material) {
+            replay_shaded(replay, setting, draw, vertices, corners);
+        } else if (visit_rect(replay, primitive_bounds(setting, draw->state, corners), NULL) &&
+                   !replay_primitive(replay, setting, draw, vertices, corners, error)) {
             return false;
         }
     }
@@ -320,4 +386,5 @@ void replay_free(Replay *replay) {
     free(replay->allowed.items);
     free(replay->row_starts.items);
     free(replay->samplers.items);
+    free(replay->material);
 }

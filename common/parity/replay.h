@@ -30,9 +30,10 @@ typedef struct Replay {
     // Its own. They start zeroed, and last from one pass to the next.
     Encoding encoding;
     size_t samples;
-    LIST(Allowed) allowed;    // for each pixel, its samples
-    LIST(size_t) row_starts;  // for each row and one more, an index into `pixels`
-    LIST(Sampler *) samplers; // of the queue in hand
+    LIST(Allowed) allowed;           // for each pixel, its samples
+    LIST(size_t) row_starts;         // for each row and one more, an index into `pixels`
+    LIST(Sampler *) samplers;        // of the queue in hand
+    struct MaterialReplay *material; // allocated when first needed
 } Replay;
 
 // Takes the pass's queues in order.

@@ -2,10 +2,6 @@
 
 #include "common/base/basics.h"
 
-// GL does not say how precisely a driver takes the logarithm for a mip level. A straight line
-// between powers of two, the usual short cut, is off by up to 0.087.
-#define LEVEL_ERROR 0.09
-
 Painted painted_shape(const Shape *shape, const Draw *draw, const Sampler *sampler) {
     Painted painted = {.shape = shape, .state = draw->state, .sampler = sampler};
     const void *const *arrays = draw->vertices->arrays;
@@ -44,12 +40,12 @@ static bool is_constant(const Painted *painted, size_t varying) {
     return true;
 }
 
-// How far from the pixel's centre its values may be taken. Under multisampling the centre can lie
-// outside the triangle, where the corners' errors add up instead of averaging.
+// Under multisampling the centre can lie outside the triangle, where the corners' errors add up
+// instead of averaging.
 //
 // Clipping a corner that is barely outside leaves a sliver along an edge, too thin for floats to
 // interpolate across. A sample that ties with the edge may fall to it.
-static double shading_reach(const Shape *shape, double x, double y, Cause cause) {
+double shading_reach(const Shape *shape, double x, double y, Cause cause) {
     const double slack = shape_slack(shape, x, y);
     if (shape->corner_count < 3) {
         return slack + shape->stray;

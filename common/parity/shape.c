@@ -233,8 +233,8 @@ static bool triangle_shape(Shape *shape, const Setting *setting, const DrawState
     const double size = greater(fabs(determinant), greater(1e-100, 1e-6 * change));
     shape->distortion = change > 0 ? change / size : 1;
     shape->doubtful = shape->distortion >= 1 && state->cull != RAST_CULL_NONE;
-    const bool front = (determinant > 0) == (state->front == RAST_CW);
-    shape->culled = state->cull == (front ? RAST_CULL_FRONT : RAST_CULL_BACK);
+    shape->front = (determinant > 0) == (state->front == RAST_CW);
+    shape->culled = state->cull == (shape->front ? RAST_CULL_FRONT : RAST_CULL_BACK);
     for (size_t i = 0; i < 3; i++) {
         add_edge(shape, plane_scaled(sides[i], sign), 0, 0);
         shape->weights[i] = plane_scaled(sides[i], sign / size);

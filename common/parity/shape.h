@@ -34,6 +34,7 @@ typedef struct Shape {
     size_t edge_count;
     bool doubtful; // may or may not be culled
     bool cut;      // a triangle that the driver may have to clip
+    bool front;    // a triangle's facing, if the geometry is taken exactly
     bool culled;   // if the geometry is taken exactly
 
     // Each corner's perspective-correct weight, divided by w.

@@ -12,6 +12,7 @@ typedef enum Cause {
     CAUSE_ROUNDING,
     CAUSE_TEXEL,
     CAUSE_MIP,
+    CAUSE_SHADER,
     CAUSE_CUTOFF,
     CAUSE_DEPTH,
     CAUSE_EDGE,
