@@ -60,6 +60,7 @@ typedef struct Chunk {
     size_t stride;   // Quads a vertex
 
     LIST(Quad) vertices;
+    uint32_t vertex_count; // kept only while clipping adds to them
     LIST(Quad) flats;
     Arena constants; // of materials: see raster/execution.h
 

@@ -7,6 +7,8 @@
 enum { X, Y, Z, W };
 enum { PLANE_COUNT = 6, MADE_BY_CLIPPING = 3 };
 
+typedef double Doubles __attribute__((vector_size(32)));
+
 typedef struct Point {
     double position[4];
     double weights[3]; // of the primitive's corners
@@ -85,21 +87,21 @@ static size_t clip_polygon(Point *points, size_t count, const Plane *plane) {
 
 uint32_t add_mixed_vertex(Chunk *chunk, Quad screen, const uint32_t corners[3],
                           const double weights[3]) {
-    const size_t number = chunk->vertices.count / chunk->stride;
+    const uint32_t number = add_vertex(chunk);
     Quad *vertex = vertex_at(chunk, number);
     vertex[0] = screen;
     const Quad *a = vertex_at(chunk, corners[0]);
     const Quad *b = vertex_at(chunk, corners[1]);
     const Quad *c = vertex_at(chunk, corners[2]);
     for (size_t quad = 1; quad < chunk->stride; quad++) {
-        for (size_t i = 0; i < 4; i++) { // as differences, so that a constant stays exact
-            const double base = a[quad][i];
-            vertex[quad][i] =
-                (float)(base + (b[quad][i] - base) * weights[1] + (c[quad][i] - base) * weights[2]);
-        }
+        // As differences, so that a constant stays exact.
+        const Doubles base = __builtin_convertvector(a[quad], Doubles);
+        const Doubles mixed = base +
+                              (__builtin_convertvector(b[quad], Doubles) - base) * weights[1] +
+                              (__builtin_convertvector(c[quad], Doubles) - base) * weights[2];
+        vertex[quad] = __builtin_convertvector(mixed, Quad);
     }
-    chunk->vertices.count += chunk->stride;
-    return (uint32_t)number;
+    return number;
 }
 
 static bool needs_clipping(const Chunk *chunk, uint32_t number) {
@@ -212,6 +214,7 @@ static int32_t outside_bits(const Chunk *chunk, uint32_t number) {
 
 bool clip_primitives(Assembly *assembly) {
     Chunk *chunk = assembly->chunk;
+    chunk->vertex_count = (uint32_t)assembly->positions.count;
     for (size_t i = 0; i < assembly->primitives.count; i++) {
         if (!list_reserve(&assembly->clipped, MAX_NEW_TRIANGLES) ||
             !list_reserve(&chunk->vertices, MAX_NEW_VERTICES * chunk->stride)) {

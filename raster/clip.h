@@ -4,8 +4,13 @@
 
 #include "raster/assembly.h"
 
+// Returns the number of a new vertex. There must be room for it: see MAX_NEW_VERTICES.
+static inline uint32_t add_vertex(Chunk *chunk) {
+    chunk->vertices.count += chunk->stride;
+    return chunk->vertex_count++;
+}
+
 // Appends a vertex at `screen` whose varyings are those of the primitive's corners, weighted.
-// There must be room for it: see MAX_NEW_VERTICES.
 uint32_t add_mixed_vertex(Chunk *chunk, Quad screen, const uint32_t corners[3],
                           const double weights[3]);
 

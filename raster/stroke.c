@@ -16,6 +16,12 @@ static Spot spot_of(const Chunk *chunk, uint32_t number) {
     return (Spot){{vertex[VERTEX_X], vertex[VERTEX_Y]}};
 }
 
+// Without a call into the C library. Only for values that fit.
+static int32_t round_to_even(double value) {
+    const double shifter = 0x1.8p52;
+    return (int32_t)((value + shifter) - shifter);
+}
+
 // Adds a vertex at `spot` with the values that the line has a share `t` of the way across the
 // screen. `t` may lie a little beyond an end.
 static uint32_t add_line_vertex(Chunk *chunk, const uint32_t ends[2], double t, Spot spot) {
@@ -23,7 +29,7 @@ static uint32_t add_line_vertex(Chunk *chunk, const uint32_t ends[2], double t, 
     const Quad b = *vertex_at(chunk, ends[1]);
     const double from = a[VERTEX_INVERSE_W];
     const double to = b[VERTEX_INVERSE_W];
-    if (from + (to - from) * t < 0.5 * fmin(from, to)) { // too near the vanishing point
+    if (from + (to - from) * t < 0.5 * (from < to ? from : to)) { // too near the vanishing point
         t = t < 0 ? 0 : 1;
     }
     const double inverse_w = from + (to - from) * t;
@@ -35,29 +41,36 @@ static uint32_t add_line_vertex(Chunk *chunk, const uint32_t ends[2], double t, 
                             (double[]){0, t * to / inverse_w, 0});
 }
 
-// A band from centres[0] to centres[1], which lie at `shares` of the line, and `side` to each side.
-static void add_band(Assembly *assembly, const uint32_t ends[2], uint32_t flat,
-                     const Spot centres[2], const double shares[2], Spot side) {
-    uint32_t v[4];
-    for (size_t i = 0; i < 4; i++) {
-        const int32_t sign = i % 2 ? 1 : -1;
-        const Spot *centre = &centres[i / 2];
-        const Spot spot = {{centre->at[0] + sign * side.at[0], centre->at[1] + sign * side.at[1]}};
-        v[i] = add_line_vertex(assembly->chunk, ends, shares[i / 2], spot);
+// Adds a copy of a vertex, moved across the screen.
+static uint32_t add_moved_vertex(Chunk *chunk, uint32_t number, int32_t x, int32_t y) {
+    const Quad *from = vertex_at(chunk, number);
+    const uint32_t copy = add_vertex(chunk);
+    Quad *to = vertex_at(chunk, copy);
+    to[0] = (Quad)((IntQuad)from[0] + (IntQuad){x, y});
+    for (size_t quad = 1; quad < chunk->stride; quad++) {
+        to[quad] = from[quad];
     }
-    assembly->clipped.items[assembly->clipped.count++] = (Triangle){{v[0], v[1], v[2]}, flat};
-    assembly->clipped.items[assembly->clipped.count++] = (Triangle){{v[2], v[1], v[3]}, flat};
+    return copy;
+}
+
+// The parallelogram that one side sweeps out when it moves by `across`.
+static void add_band(Assembly *assembly, uint32_t start, uint32_t end, Spot across, uint32_t flat) {
+    const uint32_t far_start = add_moved_vertex(assembly->chunk, start, across.at[0], across.at[1]);
+    const uint32_t far_end = add_moved_vertex(assembly->chunk, end, across.at[0], across.at[1]);
+    Triangles *triangles = &assembly->clipped;
+    triangles->items[triangles->count++] = (Triangle){{start, far_start, far_end}, flat};
+    triangles->items[triangles->count++] = (Triangle){{start, far_end, end}, flat};
 }
 
 static void add_point(Assembly *assembly, uint32_t number, uint32_t flat, float size) {
-    const Spot spot = spot_of(assembly->chunk, number);
-    if (spot.at[0] == NEEDS_CLIPPING) {
+    Chunk *chunk = assembly->chunk;
+    if (spot_of(chunk, number).at[0] == NEEDS_CLIPPING) {
         return;
     }
-    const int32_t half = (int32_t)rint(fmax(size, 1) * HALF_PIXEL);
-    const Spot centres[2] = {{{spot.at[0] - half, spot.at[1]}}, {{spot.at[0] + half, spot.at[1]}}};
-    add_band(assembly, (uint32_t[]){number, number}, flat, centres, (double[]){0, 0},
-             (Spot){{0, half}});
+    const int32_t half = max_i32(round_to_even((double)size * HALF_PIXEL), HALF_PIXEL);
+    const uint32_t left = add_moved_vertex(chunk, number, -half, -half);
+    const uint32_t right = add_moved_vertex(chunk, number, half, -half);
+    add_band(assembly, left, right, (Spot){{0, 2 * half}}, flat);
 }
 
 // GL breaks a tie by moving the line a little to the left.
@@ -82,18 +95,19 @@ static void add_aliased_line(Assembly *assembly, const uint32_t ends[2], uint32_
     const int32_t delta[2] = {spots[1].at[0] - spots[0].at[0], spots[1].at[1] - spots[0].at[1]};
     const size_t major = abs(delta[1]) > abs(delta[0]);
     const size_t minor = 1 - major;
-    Spot side = {{0, 0}};
-    side.at[minor] = max_i32((int32_t)(width + 0.5F), 1) * HALF_PIXEL;
-    Spot centres[2];
-    double shares[2];
+    Spot across = {{0, 0}};
+    across.at[minor] = max_i32((int32_t)(width + 0.5F), 1) * SUBPIXELS;
+    const int32_t half = across.at[minor] / 2;
+    uint32_t side[2];
     for (size_t i = 0; i < 2; i++) {
-        Spot first_row = spots[i]; // a wide line is its first row of pixels, repeated
-        first_row.at[minor] -= side.at[minor] - HALF_PIXEL;
-        centres[i].at[major] = pixel_edge_at_end(first_row, major, delta[major] > 0);
-        shares[i] = (double)(centres[i].at[major] - spots[0].at[major]) / delta[major];
-        centres[i].at[minor] = spots[0].at[minor] + (int32_t)rint(shares[i] * delta[minor]);
+        Spot spot = spots[i]; // a wide line is its first row of pixels, repeated
+        spot.at[minor] -= half - HALF_PIXEL;
+        spot.at[major] = pixel_edge_at_end(spot, major, delta[major] > 0);
+        const double share = (double)(spot.at[major] - spots[0].at[major]) / delta[major];
+        spot.at[minor] = spots[0].at[minor] + round_to_even(share * delta[minor]) - half;
+        side[i] = add_line_vertex(assembly->chunk, ends, share, spot);
     }
-    add_band(assembly, ends, flat, centres, shares, side);
+    add_band(assembly, side[0], side[1], across, flat);
 }
 
 static void add_line(Assembly *assembly, uint32_t from, uint32_t to, uint32_t flat, float width) {
@@ -112,8 +126,11 @@ static void add_line(Assembly *assembly, uint32_t from, uint32_t to, uint32_t fl
         return;
     }
     const double scale = (double)width * HALF_PIXEL / sqrt(dx * dx + dy * dy);
-    const Spot side = {{(int32_t)rint(-dy * scale), (int32_t)rint(dx * scale)}};
-    add_band(assembly, ends, flat, spots, (double[]){0, 1}, side);
+    const int32_t x = round_to_even(-dy * scale);
+    const int32_t y = round_to_even(dx * scale);
+    const uint32_t start = add_moved_vertex(assembly->chunk, ends[0], -x, -y);
+    const uint32_t end = add_moved_vertex(assembly->chunk, ends[1], -x, -y);
+    add_band(assembly, start, end, (Spot){{2 * x, 2 * y}}, flat);
 }
 
 // By the determinant of x, y and w, which holds for triangles that reach behind the eye too.

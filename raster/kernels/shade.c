@@ -57,13 +57,19 @@ static void interpolate(const Tile *tile, const Batch *batch, Inputs *inputs, Sh
     }
 }
 
+// Only channels above 1 take the product in floats. The others get what any draw would give them,
+// so one bright vertex does not change the rest of its mesh.
 static void tint_bright(const FloatColor *tints, size_t count, Color *colors) {
     for (size_t i = 0; i < count; i++) {
-        FloatColor color = color_to_floats(colors[i]);
+        FloatColor product = color_to_floats(colors[i]);
         UNROLLED for (size_t channel = 0; channel < 4; channel++) {
-            color.channel[channel] *= tints[i].channel[channel];
+            const Floats tint = tints[i].channel[channel];
+            product.channel[channel] *= select_f(less_f(splat_f(1), tint), tint, splat_f(0));
         }
-        colors[i] = color_from_floats(&color, CHANNEL_ONE);
+        const Color above = color_from_floats(&product, CHANNEL_ONE);
+        const Color below = tinted(colors[i], color_from_floats(&tints[i], WEIGHT_ONE));
+        colors[i] =
+            (Color){{max_s(above.half[0], below.half[0]), max_s(above.half[1], below.half[1])}};
     }
 }
 
