@@ -154,9 +154,12 @@ static void set_fragment_rules(const rast_draw_desc *desc, const VertexTraits *t
     state->write_id =
         target->ids && (given->write_id == RAST_AUTO ? wants_id : given->write_id == RAST_ON);
     state->vertex_colors = traits->has_colors;
-    // A multisampled pixel is shaded at its centre, which may lie outside the triangle.
-    const bool overshoots = target->samples > 1 && traits->has_colors &&
-                            (state->textures[0] || state->texture_count > 1);
+    // A pixel is shaded at its centre, which may lie beyond a line's end or, with several samples,
+    // outside a triangle.
+    const bool beyond =
+        target->samples > 1 || state->primitive == PRIMITIVE_LINE || state->wireframe;
+    const bool overshoots =
+        beyond && traits->has_colors && (state->textures[0] || state->texture_count > 1);
     state->bright = traits->colors.bright || overshoots ||
                     (tint->set && (tint->r > 1 || tint->g > 1 || tint->b > 1 || tint->a > 1));
     state->solid = is_solid(state, desc, traits);

@@ -2,6 +2,7 @@
 
 #include "common/base/basics.h"
 #include "common/base/error.h"
+#include "common/base/memory.h"
 #include "common/draw/context.h"
 
 #include <stdlib.h>
@@ -71,18 +72,33 @@ static void destroy_image(Shared *shared) {
     free(image);
 }
 
+// Four texels at a time, as bytes; only every fourth byte of the result is about alpha.
+static void find_alphas(TextureImage *image) {
+    typedef uint8_t Bytes16 __attribute__((vector_size(16)));
+    const size_t size = 4 * (size_t)image->width * (size_t)image->height;
+    Bytes16 all = ~(Bytes16){0};
+    Bytes16 zeros = {0};
+    for (size_t done = 0; done < size; done += sizeof all) {
+        Bytes16 some = ~(Bytes16){0};
+        if (size - done >= sizeof some) {
+            memcpy(&some, image->texels + done, sizeof some);
+        } else {
+            memcpy(&some, image->texels + done, size - done);
+        }
+        all &= some;
+        zeros |= (Bytes16)(some == 0);
+    }
+    image->translucent = (all[3] & all[7] & all[11] & all[15]) != 255;
+    image->has_holes = zeros[3] | zeros[7] | zeros[11] | zeros[15];
+}
+
 static void copy_texels(TextureImage *image, const Source *source, bool flip_y) {
     const size_t row = 4 * (size_t)image->width;
-    uint8_t least_alpha = 255;
     for (int32_t y = 0; y < image->height; y++) {
-        uint8_t *to = image->texels + (size_t)(flip_y ? image->height - 1 - y : y) * row;
-        memcpy(to, source->pixels + (size_t)y * source->stride, row);
-        for (size_t i = 3; i < row && least_alpha; i += 4) {
-            least_alpha = to[i] < least_alpha ? to[i] : least_alpha;
-        }
+        memcpy(image->texels + (size_t)(flip_y ? image->height - 1 - y : y) * row,
+               source->pixels + (size_t)y * source->stride, row);
     }
-    image->translucent = least_alpha < 255;
-    image->has_holes = least_alpha == 0;
+    find_alphas(image);
 }
 
 static TextureImage *make_image(rast_context *ctx, const rast_texture_desc *desc,
@@ -93,7 +109,7 @@ static TextureImage *make_image(rast_context *ctx, const rast_texture_desc *desc
         return NULL;
     }
     const size_t bytes = sizeof(TextureImage) + 4 * (size_t)source.width * (size_t)source.height;
-    TextureImage *image = malloc(bytes);
+    TextureImage *image = allocate_aligned(bytes);
     if (!image) {
         fail_memory(error);
         return NULL;
