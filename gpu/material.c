@@ -13,6 +13,7 @@ enum { PIECE_INDICES = 3 << 14 }; // whole points, lines and triangles
 
 typedef struct Variant {
     Program program;
+    GLint table;       // the location of what rast_row reads, or -1
     GLint locations[]; // by the shader's uniforms
 } Variant;
 
@@ -81,6 +82,7 @@ static bool build_variant(const Gl *gl, const Shader *shader, Variant *variant, 
         variant->locations[i] =
             gl->GetUniformLocation(variant->program.name, text_string(&texts[3]));
     }
+    variant->table = ok ? gl->GetUniformLocation(variant->program.name, "u_table") : -1;
     if (ok && texts[3].failed) {
         gl->DeleteProgram(variant->program.name);
         ok = fail_memory(error);
@@ -121,6 +123,18 @@ typedef struct Units {
     size_t count;
 } Units;
 
+static bool bind_unit(Device *device, GLint unit, TextureImage *image, TextureUse use,
+                      rast_error *error) {
+    if (unit >= device->limits.units) {
+        return fail_as(error, RAST_ERROR_UNSUPPORTED,
+                       "the draw samples more textures than the OpenGL driver's %d; lighting "
+                       "counts as one",
+                       device->limits.units);
+    }
+    device->gl.ActiveTexture(GL_TEXTURE0 + (GLenum)unit);
+    return texture_bind(device, image, use, error);
+}
+
 static bool bind_textures(Device *device, const DrawState *state, const rast_target *target,
                           Units *units, rast_error *error) {
     for (size_t i = 0; i < state_shader(state)->sampler_count; i++) {
@@ -129,13 +143,8 @@ static bool bind_textures(Device *device, const DrawState *state, const rast_tar
             same++;
         }
         units->of_sampler[i] = same < i ? units->of_sampler[same] : (GLint)units->count++;
-        if (units->count > (size_t)device->limits.units) {
-            return fail_as(error, RAST_ERROR_UNSUPPORTED,
-                           "the draw samples more textures than the OpenGL driver's %d",
-                           device->limits.units);
-        }
-        device->gl.ActiveTexture(GL_TEXTURE0 + (GLenum)units->of_sampler[i]);
-        if (!texture_bind(device, state->textures[i], state_texture_use(state, target), error)) {
+        if (!bind_unit(device, units->of_sampler[i], state->textures[i],
+                       state_texture_use(state, target), error)) {
             return false;
         }
     }
@@ -262,8 +271,13 @@ static const Variant *set_pipeline(Device *device, const DrawState *state,
     key.textures = indexed ? (uint8_t)units.count : 0;
     key.premultiplied = false;
     const Variant *variant = variant_for(gl, state->material, &key, error);
+    if (variant && variant->table >= 0 &&
+        !bind_unit(device, (GLint)units.count, state->table, 0, error)) {
+        return NULL;
+    }
     if (variant) {
         gl->UseProgram(variant->program.name);
+        gl->Uniform1i(variant->table, (GLint)units.count);
         pipeline_set_fixed(device, state, target);
         pipeline_set_state_uniforms(gl, &variant->program, state, target);
         set_state_uniforms(gl, variant, state, &units);

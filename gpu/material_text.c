@@ -1,5 +1,7 @@
 #include "gpu/material_text.h"
 
+#include "common/draw/texture.h"
+
 #define PREFIX "X"
 
 // The names that GLSL 3.30 gives the functions of older dialects.
@@ -17,6 +19,11 @@ static const struct {
 // The picture is upside down in the framebuffer.
 static const char UPWARD_DERIVATIVES[] = "#define UP(T) T upwards(T x) { return -dFdy(x); }\n"
                                          "UP(float) UP(vec2) UP(vec3) UP(vec4)\n";
+
+_Static_assert(ROWS_ACROSS == 1024, "the text spells it out");
+static const char TABLE_ROWS[] =
+    "uniform isampler2D u_table;\n"
+    "ivec4 rast_row(int n) { return texelFetch(u_table, ivec2(n & 1023, n >> 10), 0); }\n";
 
 // EACH_UNIT(f) applies f to each unit's number. Derivatives are taken before the choice.
 static const char INDEXED_FUNCTIONS[] =
@@ -264,7 +271,7 @@ static void add_declarations(const Dialect *dialect, Stage stage, Text *text) {
         text_add(text,
                  "uniform mat4 u_view_projection;\nout VARYINGS v;\ninvariant gl_Position;\n");
     } else {
-        text_add(text, "uniform vec2 u_viewport;\n%s", UPWARD_DERIVATIVES);
+        text_add(text, "uniform vec2 u_viewport;\n%s%s", UPWARD_DERIVATIVES, TABLE_ROWS);
     }
     if (dialect->indexed_units && shader->units[stage]) {
         text_add(text,

@@ -49,9 +49,11 @@ static bool texture_upload(const Device *device, TextureImage *image, TextureUse
         set_sampling(gl, image, chain.count);
         for (size_t i = 0; i < chain.count; i++) {
             const MipLevel *level = &chain.levels[i];
-            gl->TexImage2D(GL_TEXTURE_2D, (GLint)i,
-                           use & TEXTURE_LINEAR ? GL_SRGB8_ALPHA8 : GL_RGBA8, level->width,
-                           level->height, 0, GL_RGBA, GL_UNSIGNED_BYTE, level->texels);
+            const GLint bytes = use & TEXTURE_LINEAR ? GL_SRGB8_ALPHA8 : GL_RGBA8;
+            gl->TexImage2D(GL_TEXTURE_2D, (GLint)i, image->of_rows ? GL_RGBA32I : bytes,
+                           level->width, level->height, 0,
+                           image->of_rows ? GL_RGBA_INTEGER : GL_RGBA,
+                           image->of_rows ? GL_INT : GL_UNSIGNED_BYTE, level->texels);
         }
     }
     mip_chain_free(&chain);

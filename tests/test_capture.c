@@ -61,6 +61,13 @@ static void draw_with_random_state(Frame *frame, rast_draw_desc draw) {
     const rast_rect scissor = {-3, 5, 40, 99};
     const rast_custom_blend custom = {
         random_rule(frame), random_rule(frame), {0.1F, 2, 0.3F, 0.4F}};
+    const rast_surface surface = {.lit = pick(frame, 3),
+                                  .layer = (int32_t)pick(frame, 2),
+                                  .normal_map = frame->textures[pick(frame, TEXTURES + 1)],
+                                  .green_down = pick(frame, 2),
+                                  .highlight = (float)pick(frame, 2),
+                                  .shininess = (float)pick(frame, 2) * 7,
+                                  .emissive = {0.2F, 0, 0.1F, 1, pick(frame, 2)}};
     draw.state = (rast_state){.camera = pick(frame, 3) ? NULL : &camera,
                               .scissor = pick(frame, 4) ? NULL : &scissor,
                               .blend = pick(frame, 7),
@@ -73,7 +80,8 @@ static void draw_with_random_state(Frame *frame, rast_draw_desc draw) {
                               .write_id = pick(frame, 3),
                               .wireframe = !pick(frame, 6),
                               .line_width = (float)pick(frame, 3) * 1.3F,
-                              .point_size = (float)pick(frame, 3) * 2.1F};
+                              .point_size = (float)pick(frame, 3) * 2.1F,
+                              .surface = pick(frame, 2) ? &surface : NULL};
     draw.uv = (rast_uv_transform){{(float)pick(frame, 3), 0}, {0.1F, 0}, {0, 0.3F}, pick(frame, 2)};
     draw.tint = pick(frame, 2) ? random_color(frame) : (rast_color){0};
     draw.id = (rast_entity){(int32_t)random_bits(&frame->random), pick(frame, 2)};
@@ -108,6 +116,7 @@ static void draw_random_geometry(Frame *frame) {
                                     .positions = {vertices, sizeof(Vertex), 0},
                                     .uvs = OPTIONAL(uv),
                                     .colors = OPTIONAL(color),
+                                    .normals = OPTIONAL(position),
                                     .ids = OPTIONAL(id),
                                     .slots = OPTIONAL(slot),
                                     .tilings = OPTIONAL(tiling),
@@ -125,10 +134,38 @@ static void draw_random_geometry(Frame *frame) {
     rast_mesh_destroy(mesh);
 }
 
+static rast_lighting *random_lighting(Frame *frame) {
+    rast_light lights[4];
+    for (size_t i = 0; i < COUNT_OF(lights); i++) {
+        lights[i] = (rast_light){.type = pick(frame, 4),
+                                 .color = {between(frame, 0, 1.2F), 0.5F, 1, 1, pick(frame, 2)},
+                                 .intensity = {0.3F, pick(frame, 2)},
+                                 .layers = pick(frame, 4),
+                                 .position = {between(frame, -1, 1), 0.2F, (float)pick(frame, 2)},
+                                 .direction = {between(frame, -1, 1), -1, -0.5F},
+                                 .range = (float)pick(frame, 3) * 1.1F,
+                                 .falloff = {0.7F, pick(frame, 2)},
+                                 .angle = (float)pick(frame, 3) * 70,
+                                 .inner_angle = {10, pick(frame, 2)},
+                                 .shadows = pick(frame, 3),
+                                 .softness = (float)pick(frame, 2) * 0.3F};
+    }
+    const rast_mat4 model = rast_mat4_place((rast_vec3){0.1F, -0.3F, 0}, (rast_vec3){0, 0, 20},
+                                            (rast_vec3){between(frame, -1, 1), 1, 1});
+    const rast_occluder occluder = {(rast_vec2[]){{0, 0}, {0.4F, 0}, {0, 0.3F}}, 3, &model,
+                                    pick(frame, 4)};
+    const rast_space space = pick(frame, 3);
+    const rast_lighting_desc desc = {space, lights, COUNT_OF(lights), &occluder,
+                                     space != RAST_SPACE_3D && pick(frame, 2)};
+    return rast_lighting_create(frame->ctx, &desc, NULL);
+}
+
 static void draw_random_pass(Frame *frame, rast_target *target, bool keep) {
     const rast_camera camera = random_camera(frame);
+    rast_lighting *lighting = pick(frame, 2) ? random_lighting(frame) : NULL;
     rast_begin(frame->ctx, target,
-               &(rast_pass){random_color(frame), keep, &camera, between(frame, 0, 9)});
+               &(rast_pass){random_color(frame), keep, &camera, between(frame, 0, 9), lighting});
+    rast_lighting_destroy(lighting);
     for (size_t i = 0; i < 6; i++) {
         draw_random_geometry(frame);
     }

@@ -5,6 +5,7 @@
 #include <stdlib.h>
 
 static const rast_camera PIXELS = {.type = RAST_CAMERA_PIXELS};
+static const rast_surface UNLIT = {.lit = RAST_OFF};
 static const rast_custom_blend REPLACE = {.color.src = RAST_FACTOR_ONE,
                                           .alpha.src = RAST_FACTOR_ONE};
 static const rast_custom_blend LEAVE = {.color.dst = RAST_FACTOR_ONE, .alpha.dst = RAST_FACTOR_ONE};
@@ -21,6 +22,7 @@ static void add_cover(Capture *capture, const rast_texture *texture, float z, ra
                                  .uvs.data = uvs,
                                  .topology = RAST_TRIANGLE_FAN};
     state.camera = &PIXELS;
+    state.surface = &UNLIT;
     state.blend = RAST_BLEND_CUSTOM;
     state.write_id = RAST_OFF;
     capture->listener.draw(
@@ -80,8 +82,10 @@ static bool add_ids(Capture *capture) {
             .vertex_count = vertices.count,
             .positions = {&vertices.items->x, sizeof(IdVertex), RAST_FORMAT_FLOAT2},
             .ids = {&vertices.items->id, sizeof(IdVertex), RAST_FORMAT_INT32}};
-        const rast_state state = {
-            .camera = &PIXELS, .blend = RAST_BLEND_CUSTOM, .custom_blend = &LEAVE};
+        const rast_state state = {.camera = &PIXELS,
+                                  .blend = RAST_BLEND_CUSTOM,
+                                  .custom_blend = &LEAVE,
+                                  .surface = &UNLIT};
         capture->listener.draw(&capture->listener,
                                &(rast_draw_desc){.geometry = &runs, .state = state});
     }

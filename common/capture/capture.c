@@ -3,10 +3,13 @@
 
 #include "common/base/basics.h"
 #include "common/base/error.h"
+#include "common/draw/context.h"
 #include "common/draw/draw.h"
 #include "common/draw/geometry.h"
 #include "common/draw/indices.h"
 #include "common/draw/state.h"
+#include "common/light/lighting.h"
+#include "common/light/surface.h"
 
 #include <rastrum/capture.h>
 
@@ -21,6 +24,10 @@ static void forget(Capture *capture) {
     for (size_t i = 0; i < capture->textures.count; i++) {
         shared_retire(&capture->textures.items[i]->image->shared);
     }
+    for (size_t i = 0; i < capture->lightings.count; i++) {
+        shared_release(&capture->lightings.items[i]->shared);
+    }
+    free((void *)capture->lightings.items);
     tdestroy(capture->mesh_tree, free);
     tdestroy(capture->texture_tree, keep_nothing);
     free(capture->draws.items);
@@ -84,6 +91,39 @@ static bool keep_textures(Capture *capture, const rast_draw_desc *desc, Captured
         }
     }
     return draw->textures != NULL;
+}
+
+static bool keep_lighting(Capture *capture, LightingData *lighting, size_t *number) {
+    for (*number = capture->lightings.count; (*number)-- > 0;) {
+        if (capture->lightings.items[*number] == lighting) {
+            return true;
+        }
+    }
+    *number = capture->lightings.count;
+    if (!list_push(&capture->lightings, lighting)) {
+        return false;
+    }
+    lighting->shared.references++;
+    return true;
+}
+
+// Passes may differ in their lighting, so each draw names its own.
+static bool keep_surface(Capture *capture, const rast_draw_desc *desc, CapturedDraw *draw) {
+    LightingData *lighting = surface_lighting(&capture->target->handle.ctx->recorder, &desc->state);
+    if (!lighting) {
+        return true;
+    }
+    CapturedSurface surface = {.values = *surface_of(&desc->state)};
+    if (!keep_lighting(capture, lighting, &surface.lighting)) {
+        return false;
+    }
+    const rast_texture *map = surface_normal_map(desc);
+    if (map) { // its texels are written as they lie, so the flip must be said another way
+        surface.normal_map = keep_texture(capture, map->image, desc->state.blend);
+        surface.values.green_down ^= map->image->flipped;
+    }
+    draw->surface = keep(capture, &surface, sizeof surface);
+    return draw->surface && (!map || surface.normal_map);
 }
 
 static rast_geometry geometry_of(const MeshData *mesh) {
@@ -176,6 +216,7 @@ static rast_draw_desc keep_values(Capture *capture, const rast_draw_desc *given)
     const bool custom = state->blend == RAST_BLEND_CUSTOM;
     state->custom_blend =
         custom ? keep(capture, state->custom_blend, sizeof *state->custom_blend) : NULL;
+    state->surface = NULL;
     state->scissor = keep(capture, state->scissor, sizeof *state->scissor);
     state->camera = state->camera ? keep_camera(capture, *state->camera) : capture->pass_camera;
     // Passes may differ in their time, and a scene has only one.
@@ -189,7 +230,7 @@ static bool keep_piece(Capture *capture, const rast_draw_desc *desc, const Piece
     CapturedDraw draw = {.desc = keep_values(capture, desc),
                          .mesh = keep_mesh(capture, copy_mesh(piece))};
     if (capture->out_of_memory || !draw.desc.state.camera || !draw.mesh ||
-        !keep_textures(capture, desc, &draw)) {
+        !keep_textures(capture, desc, &draw) || !keep_surface(capture, desc, &draw)) {
         return false;
     }
     const View view = {.camera = *draw.desc.state.camera};

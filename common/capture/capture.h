@@ -4,8 +4,8 @@
 
 #include "common/base/arena.h"
 #include "common/base/list.h"
-#include "common/draw/backend.h"
 #include "common/draw/listener.h"
+#include "common/draw/recorder.h"
 
 // Just the primitives that one draw reached, as a list. Equal ones are kept once.
 typedef struct CapturedMesh {
@@ -24,12 +24,19 @@ typedef struct CapturedTexture {
     size_t number;
 } CapturedTexture;
 
+typedef struct CapturedSurface {
+    rast_surface values; // its pointers are not to be followed
+    size_t lighting;     // its number
+    const CapturedTexture *normal_map;
+} CapturedSurface;
+
 typedef struct CapturedDraw {
     // Its mesh, geometry, range and textures are gone, and the rest points into the capture.
     rast_draw_desc desc;
     const CapturedMesh *mesh;
     const CapturedTexture **textures; // one a slot; NULL is white
     size_t texture_count;
+    const CapturedSurface *surface; // NULL if it is not lit
 } CapturedDraw;
 
 typedef struct Capture {
@@ -46,6 +53,7 @@ typedef struct Capture {
     LIST(CapturedDraw) draws;
     LIST(CapturedMesh *) meshes;
     LIST(CapturedTexture *) textures;
+    LIST(LightingData *) lightings;
     void *mesh_tree, *texture_tree; // the same again, for searching
     Arena arena;
 } Capture;

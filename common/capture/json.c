@@ -5,8 +5,6 @@
 
 #include <math.h>
 
-#define WORD(words, index) json_string((const char *const[]){words}[index])
-
 json_t *with_item(json_t *list, json_t *item) {
     if (json_array_append_new(list, item)) {
         json_decref(list);
@@ -23,10 +21,6 @@ json_t *with_member(json_t *object, const char *key, json_t *value) {
     return object;
 }
 
-// `value` is evaluated only if it is wanted.
-#define SET_IF(wanted, object, key, value)                                                         \
-    ((object) = (wanted) ? with_member(object, key, value) : (object))
-
 static json_t *float_to_json(float value) {
     if (isfinite(value)) {
         return json_real(value);
@@ -34,7 +28,7 @@ static json_t *float_to_json(float value) {
     return json_string(isnan(value) ? "nan" : value > 0 ? "inf" : "-inf");
 }
 
-static json_t *floats_to_json(const void *floats, size_t count) {
+json_t *floats_to_json(const void *floats, size_t count) {
     json_t *list = json_array();
     for (size_t i = 0; i < count; i++) {
         float value;
@@ -170,7 +164,7 @@ static json_t *with_state(json_t *json, const rast_state *state) {
     return json;
 }
 
-static json_t *texture_name(const CapturedTexture *texture) {
+json_t *texture_name(const CapturedTexture *texture) {
     return texture ? json_sprintf("texture%zu", texture->number) : json_null();
 }
 
@@ -199,5 +193,5 @@ json_t *draw_to_json(const CapturedDraw *draw, const rast_camera *scene_camera) 
     SET_IF(uv->offset.x != 0 || uv->offset.y != 0, json, "uv_offset",
            floats_to_json(&uv->offset, 2));
     SET_IF(desc->state.camera != scene_camera, json, "camera", camera_to_json(desc->state.camera));
-    return with_state(json, &desc->state);
+    return with_state(draw->surface ? with_surface(json, draw->surface) : json, &desc->state);
 }

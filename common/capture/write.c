@@ -95,6 +95,12 @@ static bool put_scene(Writer *writer) {
         ok = put_value(writer, mesh_to_json(capture->meshes.items[i]),
                        i + 1 == capture->meshes.count);
     }
+    fputs("  },\n  \"lightings\": {\n", stream);
+    for (size_t i = 0; ok && i < capture->lightings.count; i++) {
+        fprintf(stream, "    \"lighting%zu\": ", i);
+        ok = put_value(writer, lighting_to_json(capture->lightings.items[i]),
+                       i + 1 == capture->lightings.count);
+    }
     fputs("  },\n  \"draws\": [\n", stream);
     for (size_t i = 0; ok && i < capture->draws.count; i++) {
         fputs("    ", stream);

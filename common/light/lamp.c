@@ -106,7 +106,8 @@ static void set_sides(Beam *beam, double box_width) {
 }
 
 Beam beam_to_lamp(const Lamp *lamp, const Box *box) {
-    Beam beam = {.centre = box_centre(box), .half_size = box_half_size(box)};
+    const double slack = 1e-9; // a box may be so large that rounding moves all else
+    Beam beam = {.centre = box_centre(box), .half_size = scaled(box_half_size(box), 1 + slack)};
     const Vector way = lamp->directional ? lamp->place : minus(lamp->place, beam.centre);
     const double distance = magnitude(way);
     beam.axis = distance > 0 ? scaled(way, 1 / distance) : (Vector){1, 0, 0};
@@ -118,7 +119,7 @@ Beam beam_to_lamp(const Lamp *lamp, const Box *box) {
         beam.source_width = box_width + beam.length * lamp->radius;
     } else {
         beam.length = distance;
-        beam.source_depth = beam.source_width = lamp->radius;
+        beam.source_depth = beam.source_width = lamp->radius + slack * distance;
     }
     set_sides(&beam, box_width);
     return beam;
@@ -146,10 +147,11 @@ Share beam_stopped(const Beam *beam, const Edge *edge) {
         return SHARE_NONE;
     }
     // How far the box and the source lie on the edge's outer side, times its length.
-    const double deeper = b.depth - a.depth, wider = b.aside - a.aside;
+    const double x = (double)edge->b.x - edge->a.x, y = (double)edge->b.y - edge->a.y;
+    const double deeper = x * beam->axis.x + y * beam->axis.y;
+    const double wider = y * beam->axis.x - x * beam->axis.y;
     const double box = a.depth * wider - a.aside * deeper, source = box - beam->length * wider;
-    const double box_spread =
-        extent_along(beam->half_size, (double)edge->b.y - edge->a.y, (double)edge->b.x - edge->a.x);
+    const double box_spread = extent_along(beam->half_size, y, x);
     const double source_spread =
         beam->source_depth * fabs(wider) + beam->source_width * fabs(deeper);
     if (box < -box_spread || source > source_spread) {

@@ -28,7 +28,6 @@ enum {
 enum { DEFAULT_SHININESS = 32, MOST_ATTEMPTS = 8, VOTING_TRIANGLES = 8 };
 
 static const uint32_t SLOT_COUNTS[] = {0, 1, 4, 8, 16, RAST_MAX_SLOTS};
-static const rast_surface PLAIN_SURFACE = {0};
 
 // The uniform rast_surface.
 typedef struct SurfaceValues {
@@ -69,7 +68,7 @@ void surfaces_end(Recorder *recorder) {
 }
 
 LightingData *surface_lighting(const Recorder *recorder, const rast_state *state) {
-    const rast_surface *surface = state->surface ? state->surface : &PLAIN_SURFACE;
+    const rast_surface *surface = surface_of(state);
     if (surface->lit == RAST_OFF) {
         return NULL;
     }
@@ -81,7 +80,7 @@ LightingData *surface_lighting(const Recorder *recorder, const rast_state *state
 }
 
 const rast_texture *surface_normal_map(const rast_draw_desc *desc) {
-    const rast_surface *surface = desc->state.surface ? desc->state.surface : &PLAIN_SURFACE;
+    const rast_surface *surface = surface_of(&desc->state);
     const rast_sheet *sheet = surface->normal_sheet;
     const int32_t cell = desc->texture ? desc->texture->cell : NO_CELL;
     if (!sheet || cell == NO_CELL) {
@@ -190,7 +189,7 @@ static float front_side(const rast_draw_desc *desc, const Draw *draw, const Sigh
 
 static unsigned find_features(const rast_draw_desc *desc, const Draw *draw, const DrawState *state,
                               const LightingData *lighting) {
-    const rast_surface *surface = desc->state.surface ? desc->state.surface : &PLAIN_SURFACE;
+    const rast_surface *surface = surface_of(&desc->state);
     const bool flat = lighting->space == RAST_SPACE_AUTO
                           ? state->view->camera.type == RAST_CAMERA_PIXELS
                           : lighting->space == RAST_SPACE_2D;
@@ -205,7 +204,7 @@ static unsigned find_features(const rast_draw_desc *desc, const Draw *draw, cons
 
 static SurfaceValues find_values(const Recorder *recorder, const rast_draw_desc *desc,
                                  const Draw *draw, const Sight *sight, unsigned features) {
-    const rast_surface *surface = desc->state.surface ? desc->state.surface : &PLAIN_SURFACE;
+    const rast_surface *surface = surface_of(&desc->state);
     const rast_texture *map = surface_normal_map(desc);
     const bool two_sided = features & HAS_NORMALS && features & HAS_FACES;
     SurfaceValues values = {
@@ -265,7 +264,7 @@ static bool bind_table(Recorder *recorder, const rast_draw_desc *desc, const Sig
     const bool follows = follows_camera(state_shader(state));
     const TableRequest request = {
         .lighting = lighting,
-        .layer = desc->state.surface ? desc->state.surface->layer : 0,
+        .layer = surface_of(&desc->state)->layer,
         .flat = !(features & IS_3D),
         .linear = target->linear,
         .bounds = follows ? sight->bounds : EVERYWHERE,
@@ -277,12 +276,8 @@ static bool bind_table(Recorder *recorder, const rast_draw_desc *desc, const Sig
 }
 
 static bool bind_normal_map(Recorder *recorder, const rast_texture *map, TextureImage **image) {
-    *image = map ? map->image : NULL;
-    if (map && recorder->queue.target->linear) {
-        *image = texture_as_data(map->image);
-        return *image || fail_memory(&recorder->error);
-    }
-    return true;
+    *image = recorder->queue.target->linear ? texture_as_data(map->image) : map->image;
+    return *image || fail_memory(&recorder->error);
 }
 
 // The uniforms of lighting.glsl: rast_surface, and after it rast_normal_map. NULL if the shader
@@ -318,7 +313,7 @@ bool surface_resolve(Recorder *recorder, const rast_draw_desc *desc, const Draw 
     const SurfaceValues values = find_values(recorder, desc, draw, &lighter->sight, features);
     material_overwrite(material, uniforms->address, &values, sizeof values);
     return material_resolve(recorder, material, desc, images, state) &&
-           bind_normal_map(recorder, features & HAS_NORMAL_MAP ? surface_normal_map(desc) : NULL,
-                           &images[uniforms[1].first_unit]) &&
+           (!(features & HAS_NORMAL_MAP) ||
+            bind_normal_map(recorder, surface_normal_map(desc), &images[uniforms[1].first_unit])) &&
            (!lighting || bind_table(recorder, desc, &lighter->sight, features, state));
 }

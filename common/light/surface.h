@@ -8,6 +8,11 @@
 bool surfaces_begin(Recorder *recorder, const rast_lighting *lighting);
 void surfaces_end(Recorder *recorder);
 
+static inline const rast_surface *surface_of(const rast_state *state) {
+    static const rast_surface plain = {0};
+    return state->surface ? state->surface : &plain;
+}
+
 // The lighting that a draw of the open pass gets, or NULL.
 LightingData *surface_lighting(const Recorder *recorder, const rast_state *state);
 

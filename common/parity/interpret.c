@@ -18,6 +18,17 @@ static Range look_up(const Cell *cells, size_t size, uint32_t start, Range shift
     return all;
 }
 
+// A row is in doubt only where cells of the lighting's grid meet, and there each gives the same
+// light.
+static Range table_word(const TextureImage *table, Range row, uint32_t word) {
+    Cell cell = {0};
+    if (table) {
+        const Span rows = span_clamp(row.whole, (Span){0, table->width * table->height - 1});
+        memcpy(&cell, table->texels + (4 * (size_t)rows.low + word) * sizeof cell, sizeof cell);
+    }
+    return range_exactly(cell);
+}
+
 // Rightwards or downwards. A driver may take either of the square's two differences.
 static Span difference(const Range *lanes, bool down) {
     const size_t step = down ? 2 : 1, other = down ? 1 : 2;
@@ -124,6 +135,7 @@ static Range compute(const Interpreter *interpreter, const Instruction *instruct
                        instruction->immediate, in[0]);
     case OP_TABLE:
         return look_up(program->tables, program->table_size, instruction->immediate, in[0]);
+    case OP_ROW: return table_word(interpreter->state->table, in[0], instruction->immediate);
     case OP_TEXTURE_SIZE: return texture_size(interpreter, instruction, lane);
     case OP_DFDX:
         return range_of_real(difference(interpreter->registers[instruction->in[0]], false));

@@ -26,9 +26,12 @@ static bool read_samples(const Field *field, void *value) {
 
 static bool read_pass_contents(ScenePass *pass, const Field *object) {
     const Field camera = field_member(object, "camera"), draws = field_member(object, "draws");
+    const Field lighting = field_member(object, "lighting");
     object->reader->pass = pass;
     pass->camera = camera_for_size(pass->camera, pass->size);
-    return (!camera.json || read_pass_camera(&camera, pass)) && read_draws(&draws);
+    return (!camera.json || read_pass_camera(&camera, pass)) &&
+           (!lighting.json || read_lighting(&lighting, (void *)&pass->lighting)) &&
+           read_draws(&draws);
 }
 
 // Gives the pass its texture. Its draws come later, once all that they can name is known.
@@ -44,6 +47,7 @@ static bool declare_pass(const Field *field, void *value) {
         {"background", read_color, &pass->background},
         {"texture", read_sampling, &pass->sampling},
         {"camera", read_nothing, NULL},
+        {"lighting", read_nothing, NULL},
         {"draws", read_nothing, NULL},
         {0},
     };
@@ -87,7 +91,7 @@ static bool read_pass(const Field *field, void *value) {
 static bool read_top_level(const Field *root) {
     Reader *reader = root->reader;
     rast_scene *scene = reader->scene;
-    Field materials = {0}, textures = {0}, meshes = {0}, passes = {0};
+    Field lightings = {0}, materials = {0}, textures = {0}, meshes = {0}, passes = {0};
     scene->main.samples = 1;
     const Key keys[] = {
         {"size", read_extent, &scene->main.size},
@@ -98,8 +102,10 @@ static bool read_top_level(const Field *root) {
         {"textures", read_later, &textures},
         {"meshes", read_later, &meshes},
         {"materials", read_later, &materials},
+        {"lightings", read_later, &lightings},
         {"passes", read_later, &passes},
         {"camera", read_nothing, NULL},
+        {"lighting", read_nothing, NULL},
         {"draws", read_nothing, NULL},
         {"version", read_nothing, NULL},
         {"$schema", read_nothing, NULL},
@@ -107,7 +113,8 @@ static bool read_top_level(const Field *root) {
     };
     return check_version(root) && read_object(root, keys) && field_require(root, "size") &&
            read_textures(&textures) && declare_passes(&passes, scene) && read_meshes(&meshes) &&
-           read_materials(&materials) && read_each_item(&passes, read_pass, scene->passes) &&
+           read_materials(&materials) && read_lightings(&lightings) &&
+           read_each_item(&passes, read_pass, scene->passes) &&
            read_pass_contents(&scene->main, root) && entities_settle(reader);
 }
 
@@ -143,6 +150,7 @@ static bool read_file(rast_scene *scene, const char *path, const rast_model_view
     names_free(&reader.textures);
     names_free(&reader.meshes);
     names_free(&reader.materials);
+    names_free(&reader.lightings);
     free(reader.namings.items);
     arena_free(&reader.scratch);
     json_decref(reader.node_ids);

@@ -1,4 +1,6 @@
 // Each draw becomes a rast_draw_desc. Its children follow it in the same flat list.
+#include "common/base/basics.h"
+#include "common/light/surface.h"
 #include "common/scene/reader.h"
 #include "common/scene/words.h"
 
@@ -18,6 +20,7 @@ typedef struct DrawKeys {
     rast_draw_desc desc;
     const SceneMesh *mesh;
     const char *name;
+    rast_surface surface;
     Field uniforms, texture, textures, cell, range, position, rotation, scale, matrix, children;
 } DrawKeys;
 
@@ -42,6 +45,7 @@ static bool read_scissor(const Field *field, void *value) {
 static bool read_keys(const Field *field, DrawKeys *draw) {
     rast_draw_desc *desc = &draw->desc;
     rast_state *state = &desc->state;
+    rast_surface *surface = &draw->surface;
     const Key keys[] = {
         {"mesh", read_mesh_name, (void *)&draw->mesh},
         {"texture", read_later, &draw->texture},
@@ -72,6 +76,14 @@ static bool read_keys(const Field *field, DrawKeys *draw) {
         {"point_size", read_positive, &state->point_size},
         {"material", read_material_name, (void *)&desc->material},
         {"uniforms", read_later, &draw->uniforms},
+        {"lit", read_switch, &surface->lit},
+        {"lighting", read_lighting, (void *)&surface->lighting},
+        {"layer", read_light_layer, &surface->layer},
+        {"normal_map", read_normal_map, surface},
+        {"green_down", read_bool, &surface->green_down},
+        {"highlight", read_amount, &surface->highlight},
+        {"shininess", read_positive, &surface->shininess},
+        {"emissive", read_color, &surface->emissive},
         {"children", read_later, &draw->children},
         {0},
     };
@@ -215,6 +227,18 @@ static bool add_draw(const Field *field, const DrawKeys *keys, size_t item) {
            (list_push(&reader->pass->draws, draw) || fail_memory(reader->error));
 }
 
+// A normal map goes with a texture, so neither is handed down.
+static bool read_keys_and_surface(const Field *field, DrawKeys *draw) {
+    const rast_surface **kept = &draw->desc.state.surface;
+    const rast_surface *outer = surface_of(&draw->desc.state);
+    memcpy(&draw->surface, outer, sizeof *outer);
+    draw->surface.normal_map = NULL;
+    draw->surface.normal_sheet = NULL;
+    return read_keys(field, draw) &&
+           (same_bytes(&draw->surface, outer, sizeof *outer) ||
+            (*kept = reader_keep(field->reader, &draw->surface, sizeof *outer)));
+}
+
 static bool read_draw(const Field *field, void *value) {
     const Parent *parent = value;
     Reader *reader = field->reader;
@@ -224,7 +248,7 @@ static bool read_draw(const Field *field, void *value) {
     }
     DrawKeys draw = {
         .desc = {.state = parent->state, .uv = {.tiling = {1, 1}, .exact_tiling = true}}};
-    if (!read_keys(field, &draw) || !settle_model(reader, &draw, parent) ||
+    if (!read_keys_and_surface(field, &draw) || !settle_model(reader, &draw, parent) ||
         !settle_id(reader, &draw, parent)) {
         return false;
     }

@@ -44,7 +44,7 @@ struct Reader {
     const char *path;
     rast_error *error;
     ScenePass *pass; // the one being read
-    Names materials, textures, meshes;
+    Names lightings, materials, textures, meshes;
     SceneTexture white;
     LIST(Naming) namings;
     json_t *node_ids; // that models' nodes have taken
@@ -118,6 +118,13 @@ FieldReader read_material_name; // const rast_material *
 // Into a draw that has its material already.
 bool read_uniforms(const Field *field, rast_draw_desc *desc);
 FieldReader read_named_attributes; // rast_geometry, which has its vertex count already
+
+// read_lighting.c
+bool read_lightings(const Field *lightings);
+FieldReader read_lighting;    // const rast_lighting *, from an object or a name
+FieldReader read_light_layer; // int32_t
+FieldReader read_amount;      // float, from 0
+FieldReader read_normal_map;  // rast_surface
 
 // read_blend.c
 FieldReader read_blend; // rast_state

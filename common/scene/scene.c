@@ -117,8 +117,10 @@ static bool submit_resized(rast_context *ctx, const SceneDraw *draw, const Shot 
 static bool draw_pass(rast_context *ctx, rast_target *target, const Shot *shot, rast_error *error) {
     const ScenePass *pass = shot->pass;
     const bool resized = !same_bytes(&shot->size, &pass->size, sizeof shot->size);
-    const rast_pass desc = {
-        .background = pass->background, .camera = shot->camera, .time = shot->time};
+    const rast_pass desc = {.background = pass->background,
+                            .camera = shot->camera,
+                            .time = shot->time,
+                            .lighting = pass->lighting};
     pass_sort_draws(pass, shot->camera);
     const SceneDraw *refused = NULL;
     const bool begun = rast_begin(ctx, target, &desc);

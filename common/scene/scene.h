@@ -42,7 +42,8 @@ typedef struct ScenePass {
     int32_t samples;
     rast_color background;
     rast_camera camera;
-    float orbit; // of the camera, in degrees a second
+    float orbit;                   // of the camera, in degrees a second
+    const rast_lighting *lighting; // or NULL
     LIST(SceneDraw) draws;
     const SortedDraws *sorted; // or NULL
 

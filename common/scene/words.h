@@ -12,6 +12,8 @@
         "one_minus_constant_color", "constant_alpha", "one_minus_constant_alpha",                  \
         "src_alpha_saturate"
 #define EQUATION_WORDS "add", "subtract", "reverse_subtract", "min", "max"
+#define LIGHT_WORDS "point", "spot", "directional", "ambient"
+#define SPACE_WORDS "auto", "2d", "3d"
 #define CULL_WORDS "none", "back", "front"
 #define WINDING_WORDS "ccw", "cw"
 #define DEPTH_WORDS                                                                                \
