@@ -251,6 +251,25 @@ TEST(normals_are_flat_or_weighed_by_angle) {
     assert_normals(rast_build_sphere(2, 4, NULL), RAST_NORMALS_SMOOTH, 0.5F);
 }
 
+TEST(normals_keep_the_other_attributes) {
+    const rast_geometry strip = {
+        .vertex_count = 4,
+        .positions = {(const float[]){0, 0, 1, 0, 0, 1, 1, 1}, 0, RAST_FORMAT_FLOAT2},
+        .ids.data = (const int32_t[]){10, 11, 12, 13},
+        .attributes =
+            &(rast_attribute){"a_sway", {(const float[]){0, 1, 2, 3}, 0, RAST_FORMAT_FLOAT1}},
+        .attribute_count = 1,
+        .topology = RAST_TRIANGLE_STRIP,
+    };
+    rast_geometry *flat = rast_build_normals(&strip, RAST_NORMALS_FLAT, NULL);
+    assert_non_null(flat);
+    assert_string_equal(flat->attributes[0].name, "a_sway");
+    assert_close(((const float *)flat->attributes[0].values.data)[5], 3, 0);
+    assert_int_equal(((const int32_t *)flat->ids.data)[5], 13);
+    assert_close(((const rast_vec3 *)flat->normals.data)[5].z, 1, 0);
+    rast_geometry_free(flat);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(plain_shapes_have_their_areas_and_volumes),
@@ -260,6 +279,7 @@ int main(void) {
         cmocka_unit_test(a_simplified_outline_stays_within_its_tolerance),
         cmocka_unit_test(voxels_keep_only_the_faces_that_can_be_seen),
         cmocka_unit_test(normals_are_flat_or_weighed_by_angle),
+        cmocka_unit_test(normals_keep_the_other_attributes),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

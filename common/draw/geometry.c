@@ -142,6 +142,21 @@ Vertices geometry_copy(const rast_geometry *geometry, const VertexChoice *choice
     return vertices;
 }
 
+rast_geometry vertices_as_geometry(const Vertices *vertices,
+                                   rast_attribute attributes[RAST_MAX_ATTRIBUTES]) {
+    rast_geometry geometry = {.vertex_count = vertices->count,
+                              .attributes = attributes,
+                              .attribute_count = vertices->custom_count};
+    for (size_t i = 0; i < ATTRIBUTE_COUNT; i++) {
+        ((rast_array *)given_array(&geometry, i))->data = vertices->arrays[i];
+    }
+    for (size_t i = 0; i < vertices->custom_count; i++) {
+        const CustomArray *custom = &vertices->customs[i];
+        attributes[i] = (rast_attribute){custom->name, {custom->values, 0, custom->format}};
+    }
+    return geometry;
+}
+
 ColorBounds vertices_color_bounds(const Vertices *vertices) {
     ColorBounds bounds = {false, false};
     const float *color = vertices->arrays[ATTRIBUTE_COLOR];

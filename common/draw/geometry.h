@@ -22,6 +22,10 @@ size_t geometry_bytes(const rast_geometry *geometry, size_t vertex_count);
 void array_copy(const rast_array *array, size_t words, const VertexChoice *choice, float *to);
 Vertices geometry_copy(const rast_geometry *geometry, const VertexChoice *choice, void *memory);
 
+// The way back: geometry with no indices, which points into `vertices` and `attributes`.
+rast_geometry vertices_as_geometry(const Vertices *vertices,
+                                   rast_attribute attributes[RAST_MAX_ATTRIBUTES]);
+
 ColorBounds vertices_color_bounds(const Vertices *vertices);
 
 // Points `vertices` at copies, made in `memory`, of those arrays that this use changes.

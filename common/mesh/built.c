@@ -26,8 +26,7 @@ Built *built_create(size_t vertices, size_t indices, BuiltArrays arrays, rast_er
         return NULL;
     }
     const size_t ids = arrays & BUILT_IDS ? 1 : 0, slots = arrays & BUILT_SLOTS ? 1 : 0;
-    const size_t colors = arrays & BUILT_COLORS ? 4 : 0, tilings = arrays & BUILT_TILINGS ? 1 : 0;
-    const size_t words = vertices * (3 + 3 + 2 + ids + slots + colors + tilings) + indices;
+    const size_t words = vertices * (3 + 3 + 2 + ids + slots) + indices;
     Built *built = reallocarray(NULL, sizeof *built / 4 + words, 4);
     if (!built) {
         (void)fail_memory(error);
@@ -40,16 +39,12 @@ Built *built_create(size_t vertices, size_t indices, BuiltArrays arrays, rast_er
     built->indices = take_words(&next, indices);
     built->ids = ids ? take_words(&next, vertices) : NULL;
     built->slots = slots ? take_words(&next, vertices) : NULL;
-    built->colors = colors ? take_words(&next, vertices * 4) : NULL;
-    built->tilings = tilings ? take_words(&next, vertices) : NULL;
     built->geometry = (rast_geometry){
         .positions.data = built->positions,
         .normals.data = built->normals,
         .uvs.data = built->uvs,
         .ids.data = built->ids,
         .slots.data = built->slots,
-        .colors.data = built->colors,
-        .tilings.data = built->tilings,
         .indices = built->indices,
         .upright = true,
     };

@@ -8,7 +8,7 @@
 
 // The optional arrays, as a set of flags.
 typedef uint32_t BuiltArrays;
-enum { BUILT_IDS = 1, BUILT_SLOTS = 2, BUILT_COLORS = 4, BUILT_TILINGS = 8 };
+enum { BUILT_IDS = 1, BUILT_SLOTS = 2 };
 
 // One allocation. The counts in `geometry` start at 0 and grow as it is filled.
 typedef struct Built {
@@ -17,7 +17,6 @@ typedef struct Built {
     rast_vec2 *uvs;
     uint32_t *indices;
     int32_t *ids, *slots;
-    float *colors, *tilings; // four floats a colour
 } Built;
 
 // For a builder, whose failure is NULL.

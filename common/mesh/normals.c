@@ -64,8 +64,9 @@ static int compare_positions(const void *left, const void *right, void *position
 }
 
 // For each vertex, the one whose normal it shares. NULL when memory runs out.
-static uint32_t *find_shared(const Built *built, rast_normals kind) {
-    const size_t count = built->geometry.vertex_count;
+static uint32_t *find_shared(const rast_geometry *geometry, rast_normals kind) {
+    const size_t count = geometry->vertex_count;
+    void *positions = (void *)geometry->positions.data;
     uint32_t *order = calloc(count + 1, sizeof *order);
     for (uint32_t i = 0; order && i < count; i++) {
         order[i] = i;
@@ -73,37 +74,35 @@ static uint32_t *find_shared(const Built *built, rast_normals kind) {
     if (!order || kind == RAST_NORMALS_FLAT) {
         return order;
     }
-    qsort_r(order, count, sizeof *order, compare_positions, built->positions);
+    qsort_r(order, count, sizeof *order, compare_positions, positions);
     uint32_t *shared = calloc(count + 1, sizeof *shared);
     for (size_t i = 0; shared && i < count; i++) {
-        const bool same =
-            i > 0 && compare_positions(&order[i], &order[i - 1], built->positions) == 0;
+        const bool same = i > 0 && compare_positions(&order[i], &order[i - 1], positions) == 0;
         shared[order[i]] = same ? shared[order[i - 1]] : order[i];
     }
     free(order);
     return shared;
 }
 
-static bool compute_normals(Built *built, rast_normals kind, rast_error *error) {
-    const rast_geometry *geometry = &built->geometry;
+static bool compute_normals(const rast_geometry *geometry, rast_normals kind, rast_vec3 *normals,
+                            rast_error *error) {
     IndexList triangles;
     if (!index_list_create(&triangles, geometry, geometry->topology, error)) {
         return false;
     }
-    uint32_t *shared = find_shared(built, kind);
+    uint32_t *shared = find_shared(geometry, kind);
     Vector *sums = calloc(geometry->vertex_count + 1, sizeof *sums);
     const bool ok = shared && sums;
     for (size_t i = 0; ok && i < triangles.count; i += 3) {
-        add_face(sums, shared, built->positions, triangles.indices + i);
+        add_face(sums, shared, geometry->positions.data, triangles.indices + i);
     }
     for (size_t i = 0; ok && i < geometry->vertex_count; i++) {
         // Upright geometry has y pointing down, which mirrors it.
         const Vector sum = sums[shared[i]];
         const double length = sqrt(dot(sum, sum)) * (geometry->upright ? -1 : 1);
-        built->normals[i] = length == 0
-                                ? (rast_vec3){0, 0, 1}
-                                : (rast_vec3){(float)(sum.x / length), (float)(sum.y / length),
-                                              (float)(sum.z / length)};
+        normals[i] = length == 0 ? (rast_vec3){0, 0, 1}
+                                 : (rast_vec3){(float)(sum.x / length), (float)(sum.y / length),
+                                               (float)(sum.z / length)};
     }
     free(triangles.indices);
     free(shared);
@@ -111,39 +110,34 @@ static bool compute_normals(Built *built, rast_normals kind, rast_error *error) 
     return ok || fail_memory(error);
 }
 
-static Built *copy_vertices(const rast_geometry *source, const VertexChoice *choice,
-                            size_t index_count, rast_error *error) {
-    const BuiltArrays arrays =
-        (source->ids.data ? BUILT_IDS : 0) | (source->slots.data ? BUILT_SLOTS : 0) |
-        (source->colors.data ? BUILT_COLORS : 0) | (source->tilings.data ? BUILT_TILINGS : 0);
-    Built *built = built_create(choice->count, index_count, arrays, error);
-    void *memory = built ? malloc(geometry_bytes(source, choice->count) + 1) : NULL;
-    if (!memory) {
-        if (built) {
-            (void)fail_memory(error);
-        }
-        free(built);
-        return NULL;
+// One allocation, like a Built: the copied arrays follow it, then the normals and the indices.
+typedef struct Copy {
+    rast_geometry geometry;
+    rast_attribute attributes[RAST_MAX_ATTRIBUTES];
+    rast_vec3 *normals;
+    uint32_t *indices;
+} Copy;
+
+static Copy *copy_vertices(const rast_geometry *source, const VertexChoice *choice,
+                           size_t index_count) {
+    const size_t bytes = geometry_bytes(source, choice->count);
+    Copy *copy = malloc(sizeof *copy + bytes + choice->count * sizeof(rast_vec3) +
+                        index_count * sizeof(uint32_t));
+    if (copy) {
+        const Vertices vertices = geometry_copy(source, choice, copy + 1);
+        copy->normals = (rast_vec3 *)((uint8_t *)(copy + 1) + bytes);
+        copy->indices = (uint32_t *)(copy->normals + choice->count);
+        copy->geometry = vertices_as_geometry(&vertices, copy->attributes);
+        copy->geometry.normals.data = copy->normals;
+        copy->geometry.indices = copy->indices;
+        copy->geometry.index_count = index_count;
+        copy->geometry.upright = source->upright;
     }
-    const Vertices vertices = geometry_copy(source, choice, memory);
-    void *const copies[ATTRIBUTE_COUNT] = {
-        [ATTRIBUTE_POSITION] = built->positions, [ATTRIBUTE_UV] = built->uvs,
-        [ATTRIBUTE_COLOR] = built->colors,       [ATTRIBUTE_ID] = built->ids,
-        [ATTRIBUTE_SLOT] = built->slots,         [ATTRIBUTE_TILING] = built->tilings};
-    for (size_t i = 0; i < ATTRIBUTE_COUNT; i++) {
-        if (copies[i] && vertices.arrays[i]) {
-            memcpy(copies[i], vertices.arrays[i], choice->count * ATTRIBUTE_WORDS[i] * 4);
-        }
-    }
-    free(memory);
-    built->geometry.vertex_count = choice->count;
-    built->geometry.uvs.data = source->uvs.data ? built->uvs : NULL;
-    built->geometry.upright = source->upright;
-    return built;
+    return copy;
 }
 
-IN_DEFAULT_FLOAT_MODE Built *copy_with_normals(const rast_geometry *source, rast_normals kind,
-                                               rast_error *error) {
+IN_DEFAULT_FLOAT_MODE Copy *copy_with_normals(const rast_geometry *source, rast_normals kind,
+                                              rast_error *error) {
     const bool flat = kind == RAST_NORMALS_FLAT;
     IndexList list;
     if (!index_list_create(&list, source, flat ? source->topology : RAST_POINTS, error)) {
@@ -151,20 +145,20 @@ IN_DEFAULT_FLOAT_MODE Built *copy_with_normals(const rast_geometry *source, rast
     }
     const VertexChoice choice = flat ? (VertexChoice){.count = list.count, .picks = list.indices}
                                      : (VertexChoice){.count = source->vertex_count};
-    Built *built = copy_vertices(source, &choice, list.count, error);
-    if (built) {
-        built->geometry.topology = flat ? RAST_TRIANGLES : source->topology;
-        built->geometry.index_count = list.count;
+    Copy *copy = copy_vertices(source, &choice, list.count);
+    if (copy) {
+        copy->geometry.topology = flat ? RAST_TRIANGLES : source->topology;
         for (uint32_t i = 0; i < list.count; i++) {
-            built->indices[i] = flat ? i : list.indices[i];
+            copy->indices[i] = flat ? i : list.indices[i];
         }
     }
     free(list.indices);
-    if (built && !compute_normals(built, kind, error)) {
-        free(built);
+    if (!(copy ? compute_normals(&copy->geometry, kind, copy->normals, error)
+               : fail_memory(error))) {
+        free(copy);
         return NULL;
     }
-    return built;
+    return copy;
 }
 
 rast_geometry *rast_build_normals(const rast_geometry *geometry, rast_normals kind,
@@ -176,7 +170,7 @@ rast_geometry *rast_build_normals(const rast_geometry *geometry, rast_normals ki
         return no_geometry(error, "normals are smooth or flat");
     }
     const FloatMode callers = float_mode_enter();
-    Built *built = copy_with_normals(geometry, kind, error);
+    Copy *copy = copy_with_normals(geometry, kind, error);
     float_mode_leave(callers);
-    return built ? &built->geometry : NULL;
+    return copy ? &copy->geometry : NULL;
 }
