@@ -3,28 +3,13 @@
 #include "common/base/float_mode.h"
 #include "common/draw/geometry.h"
 #include "common/draw/indices.h"
+#include "common/draw/vector.h"
 #include "common/mesh/built.h"
 #include "common/mesh/index_list.h"
 
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
-
-typedef struct Vector {
-    double x, y, z;
-} Vector;
-
-static Vector between(rast_vec3 from, rast_vec3 to) {
-    return (Vector){(double)to.x - from.x, (double)to.y - from.y, (double)to.z - from.z};
-}
-
-static double dot(Vector a, Vector b) {
-    return a.x * b.x + a.y * b.y + a.z * b.z;
-}
-
-static Vector cross(Vector a, Vector b) {
-    return (Vector){a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x};
-}
 
 // atan2(y, x) for y above 0, with the same bits on every machine: halves the angle five times, and
 // then needs only three terms of the series.
@@ -41,15 +26,15 @@ static void add_face(Vector *sums, const uint32_t *shared, const rast_vec3 *posi
                      const uint32_t corners[3]) {
     Vector edges[3];
     for (size_t i = 0; i < 3; i++) {
-        edges[i] = between(positions[corners[i]], positions[corners[(i + 1) % 3]]);
+        edges[i] = minus(vector_widen(positions[corners[(i + 1) % 3]]),
+                         vector_widen(positions[corners[i]]));
     }
     const Vector normal = cross(edges[0], edges[1]);
-    const double area = sqrt(dot(normal, normal));
+    const double area = magnitude(normal);
     for (size_t i = 0; i < 3 && area > 0 && isfinite(area); i++) {
         const double weight = angle_of(area, -dot(edges[i], edges[(i + 2) % 3])) / area;
         Vector *sum = &sums[shared[corners[i]]];
-        *sum = (Vector){sum->x + weight * normal.x, sum->y + weight * normal.y,
-                        sum->z + weight * normal.z};
+        *sum = plus(*sum, scaled(normal, weight));
     }
 }
 
@@ -98,11 +83,8 @@ static bool compute_normals(const rast_geometry *geometry, rast_normals kind, ra
     }
     for (size_t i = 0; ok && i < geometry->vertex_count; i++) {
         // Upright geometry has y pointing down, which mirrors it.
-        const Vector sum = sums[shared[i]];
-        const double length = sqrt(dot(sum, sum)) * (geometry->upright ? -1 : 1);
-        normals[i] = length == 0 ? (rast_vec3){0, 0, 1}
-                                 : (rast_vec3){(float)(sum.x / length), (float)(sum.y / length),
-                                               (float)(sum.z / length)};
+        const Vector sum = scaled(sums[shared[i]], geometry->upright ? -1 : 1);
+        normals[i] = magnitude(sum) > 0 ? vector_narrow(unit(sum)) : (rast_vec3){0, 0, 1};
     }
     free(triangles.indices);
     free(shared);
