@@ -1,0 +1,15 @@
+# make test-install   installs from this checkout and from its Debian package, and uses each
+# make test-dist      builds the source archive, and does the same from there
+
+INSTALL_TEST_PACKAGES := cmake dpkg-dev g++ groff-base pkg-config
+UNPACKED := $(BUILD)/unpacked
+
+.PHONY: test-install test-dist
+test-install: all
+	@MAKE='$(MAKE)' CC='$(CC)' CXX='$(CXX)' tests/install/run.sh $(BUILD) $(VERSION)
+
+test-dist: dist
+	@rm -rf $(UNPACKED) && mkdir $(UNPACKED)
+	tar -xzf $(DIST) -C $(UNPACKED) --strip-components=1
+	$(MAKE) -C $(UNPACKED) BUILD=build dist test-install
+	cmp $(DIST) $(UNPACKED)/build/$(notdir $(DIST))
