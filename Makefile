@@ -2,7 +2,8 @@
 # make deps       installs the system packages; only it and deps-* install anything
 # make test       the tests
 # make demo       a picture and its ID map
-# make lint       clang-format and clang-tidy; `make format` fixes the layout
+# make install    into PREFIX (/usr/local); also uninstall, dist and deb: see docs/install.md
+# make lint       clang-format, clang-tidy and the direction of includes; `make format` fixes the layout
 #
 # Variables: CC, CFLAGS, LDFLAGS, BUILD (the output folder), WERROR=1, and GL=0, MODELS=0 or VIEWER=0
 # to leave an optional part out.
@@ -39,7 +40,7 @@ INNER := $(BUILD)/obj/inner.a
 # Everything that compiles waits for this, so `make -j deps test` installs first.
 READY := $(BUILD)/obj/packages.ok
 
-.PHONY: all deps clean lint format
+.PHONY: all deps clean lint lint-layout format
 .DELETE_ON_ERROR:
 .SECONDARY:
 all: $(BUILD)/rastrum $(BUILD)/librastrum.a $(BUILD)/librastrum.so
@@ -106,8 +107,11 @@ TIDIED := $(addprefix tidy/,$(filter-out $(TIDY_SKIP),$(filter %.c,$(FORMATTED))
 format:
 	clang-format -i $(FORMATTED)
 
-lint: $(TIDIED)
-	clang-format --dry-run --Werror $(FORMATTED)
+lint: lint-layout $(TIDIED)
+
+lint-layout:
+	@clang-format --dry-run --Werror $(FORMATTED)
+	@tests/includes.sh $(FORMATTED)
 
 # `make tidy/cli/main.c` checks one file.
 $(TIDIED): tidy/%: | $(READY)
