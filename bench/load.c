@@ -27,7 +27,7 @@ void load_open(Load *load, rast_context *ctx, const Workload *workload, const Lo
         .random = {(uint64_t)desc->seed},
         .variant = workload->variant,
         .target_desc = {.width = desc->width, .height = desc->height, .ids = desc->ids},
-        .pass = {.background = rast_rgb(0x202838)},
+        .pass = {.background = rast_rgb(0x202838), .time = 0.8F},
     };
     workload->build(load);
     load->target =
@@ -35,6 +35,7 @@ void load_open(Load *load, rast_context *ctx, const Workload *workload, const Lo
 }
 
 void load_close(Load *load) {
+    rast_material_destroy(load->material);
     rast_sheet_mesh_destroy(load->sheet_mesh);
     rast_sheet_destroy(load->sheet);
     for (size_t i = 0; i < load->textures.count; i++) {
@@ -73,7 +74,10 @@ static rast_texture_desc offscreen_desc(const Load *load) {
 }
 
 bool load_draw(void *data, rast_error *error) {
-    const Load *load = data;
+    Load *load = data;
+    if (load->prepare && !load->prepare(load, error)) {
+        return false;
+    }
     if (load->offscreen.target) {
         const rast_texture_desc desc = offscreen_desc(load);
         if (!draw_pass(load, load->offscreen.target, 0, load->offscreen.count, error) ||
@@ -114,7 +118,7 @@ const rast_texture *finish_offscreen(Load *load) {
     return load->offscreen.texture;
 }
 
-const rast_texture *make_texture(Load *load, const rast_texture_desc *desc) {
+rast_texture *make_texture(Load *load, const rast_texture_desc *desc) {
     rast_texture *texture = rast_texture_create(load->ctx, desc, &load->error);
     need(list_push(&load->textures, need_made(texture, &load->error)), NULL);
     return texture;
@@ -124,6 +128,11 @@ const rast_mesh *make_mesh(Load *load, const rast_geometry *geometry) {
     rast_mesh *mesh = rast_mesh_create(load->ctx, geometry, &load->error);
     need(list_push(&load->meshes, need_made(mesh, &load->error)), NULL);
     return mesh;
+}
+
+const rast_material *make_material(Load *load, const rast_material_desc *desc) {
+    load->material = need_made(rast_material_create(load->ctx, desc, &load->error), &load->error);
+    return load->material;
 }
 
 const rast_mesh *make_built_mesh(Load *load, rast_geometry *built) {

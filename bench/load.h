@@ -37,6 +37,10 @@ typedef struct Load {
     rast_pass pass;
     rast_sheet *sheet;
     rast_sheet_mesh *sheet_mesh;
+    rast_material *material;
+    // Work that each frame does before its first pass, and what it works on.
+    bool (*prepare)(struct Load *load, rast_error *error);
+    const void *source;
 
     rast_target *target;
     LIST(Call) calls;
@@ -80,8 +84,10 @@ void add_sheet_mesh(Load *load, rast_draw_desc draw);
 // Sends the calls so far to a texture, which later calls can sample.
 const rast_texture *finish_offscreen(Load *load);
 
-const rast_texture *make_texture(Load *load, const rast_texture_desc *desc);
+rast_texture *make_texture(Load *load, const rast_texture_desc *desc);
 const rast_mesh *make_mesh(Load *load, const rast_geometry *geometry);
+// At most one for a load.
+const rast_material *make_material(Load *load, const rast_material_desc *desc);
 // Frees what a rast_build_ function returned.
 const rast_mesh *make_built_mesh(Load *load, rast_geometry *built);
 

@@ -1,6 +1,7 @@
 #include "bench/peer.h"
 
 #include "common/base/basics.h"
+#include "common/base/error.h"
 #include "common/draw/context.h"
 #include "common/draw/maths.h"
 #include "common/draw/watch.h"
@@ -75,6 +76,17 @@ static void *take_words(Arena *arena, size_t count) {
     return need_made(arena_alloc(arena, 4 * count), NULL);
 }
 
+// Without culling, a wireframe is the list of its triangles' edges.
+static void list_edges(Merger *merger, Arena *arena) {
+    uint32_t *edges = take_words(arena, 2 * merger->index_count);
+    for (size_t i = 0; i < merger->index_count; i++) {
+        edges[2 * i] = merger->indices[i];
+        edges[2 * i + 1] = merger->indices[i % 3 == 2 ? i - 2 : i + 1];
+    }
+    merger->indices = edges;
+    merger->index_count *= 2;
+}
+
 // Arrays that would change nothing are left out.
 static Vertices merge_draws(Arena *arena, const Draw *draws, size_t count) {
     size_t vertices = 0, indices = 0;
@@ -92,6 +104,9 @@ static Vertices merge_draws(Arena *arena, const Draw *draws, size_t count) {
         merge_draw(&merger, &draws[i]);
     }
     const DrawState *state = draws->state;
+    if (state->wireframe) {
+        list_edges(&merger, arena);
+    }
     return (Vertices){
         .count = (uint32_t)vertices,
         .arrays = {[ATTRIBUTE_POSITION] = merger.positions,
@@ -101,7 +116,7 @@ static Vertices merge_draws(Arena *arena, const Draw *draws, size_t count) {
                    [ATTRIBUTE_SLOT] = state->texture_count > 1 ? merger.slots : NULL},
         .lasting = true,
         .mesh_indices = merger.indices,
-        .mesh_index_count = indices};
+        .mesh_index_count = merger.index_count};
 }
 
 static bool is_left(const Peer *peer, const Draw *draw) {
@@ -146,6 +161,11 @@ Draw run_as_draw(const Queue *queue, Run *run) {
 static bool render(Backend *backend, const Queue *queue, rast_error *error) {
     Peer *peer = (Peer *)backend;
     if (peer->next_queue == peer->queues.count) {
+        for (size_t i = 0; peer->kind->accepts && i < queue->draw_count; i++) {
+            if (!peer->kind->accepts(&queue->draws[i], queue->target)) {
+                return fail_as(error, RAST_ERROR_UNSUPPORTED, "the peer cannot make draw %zu", i);
+            }
+        }
         need(list_push(&peer->queues, merge_queue(peer, queue)), NULL);
     }
     return peer->kind->render(peer, queue, &peer->queues.items[peer->next_queue++], error);
@@ -186,9 +206,18 @@ void peer_open(Peer *peer, const PeerKind *kind, Load *load) {
 }
 
 void peer_close(Peer *peer) {
-    peer->kind->release(peer);
+    Backend *backend = peer->load->ctx->backend;
+    if (peer->own) {
+        peer->kind->release(peer);
+    }
     for (size_t i = 0; i < peer->queues.count; i++) {
-        free(peer->queues.items[i].items);
+        const Runs *runs = &peer->queues.items[i];
+        for (size_t k = 0; k < runs->count; k++) {
+            if (runs->items[k].merged.prepared) {
+                backend->release_vertices(backend, runs->items[k].merged.prepared);
+            }
+        }
+        free(runs->items);
     }
     free(peer->queues.items);
     arena_free(&peer->arena);

@@ -13,10 +13,9 @@
 typedef struct Run {
     size_t first_draw;
     // Their vertices, with each draw's model, tint, UV transform and ID worked in. The count is 0
-    // for a draw that is left as it is.
+    // for a draw that is left as it is. A wireframe's indices are those of its edges.
     Vertices merged;
     size_t draw_count;
-    void *prepared; // the peer's own
 } Run;
 
 typedef LIST(Run) Runs;
@@ -24,13 +23,14 @@ typedef LIST(Run) Runs;
 typedef struct Peer Peer;
 
 typedef struct PeerKind {
-    // Draws a queue, adds the time that counts to `peer->ms`, and publishes if the queue says so.
-    // Fails with RAST_ERROR_UNSUPPORTED on a load that it cannot draw.
-    bool (*render)(Peer *peer, const Queue *queue, const Runs *runs, rast_error *error);
-    // Frees what `render` left in the runs and in `peer->own`.
-    void (*release)(Peer *peer);
+    // Whether it can make this draw. NULL accepts all.
+    bool (*accepts)(const Draw *draw, const rast_target *target);
     // Whether a draw has to be left as it is. NULL merges all.
     bool (*leaves)(const Draw *draw);
+    // Draws a queue, adds the time that counts to `peer->ms`, and publishes if the queue says so.
+    bool (*render)(Peer *peer, const Queue *queue, const Runs *runs, rast_error *error);
+    // Frees `peer->own`, if `render` set it.
+    void (*release)(Peer *peer);
 } PeerKind;
 
 struct Peer {
@@ -44,13 +44,17 @@ struct Peer {
     Arena arena;
 };
 
-// For a load on an OpenGL context: through the OpenGL back end's own shaders.
-extern const PeerKind GL_PEER;
+// For a load on an OpenGL context. The first has the OpenGL back end's own shaders, and the second
+// draws only what a driver has a quicker way for.
+extern const PeerKind GL_PEER, LEAN_GL_PEER;
+// SDL2's software renderer, for a load on any context.
+extern const PeerKind SDL_PEER;
 
 void peer_open(Peer *peer, const PeerKind *kind, Load *load);
 void peer_close(Peer *peer);
 
-// Draws one frame. `data` is the Peer.
+// Draws one frame. `data` is the Peer. Fails with RAST_ERROR_UNSUPPORTED on a load that the peer
+// does not accept.
 bool peer_draw(void *data, rast_error *error);
 
 // The draw that stands for all of a merged run.

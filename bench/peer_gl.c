@@ -1,6 +1,6 @@
 // OpenGL through the back end's own shaders, which can draw any load.
 #include "bench/peer.h"
-#include "bench/timing.h"
+#include "common/base/timing.h"
 #include "common/draw/context.h"
 #include "gpu/batch.h"
 #include "gpu/guest.h"
@@ -12,7 +12,7 @@
 enum { LONG_DRAW = 384 }; // indices
 
 static bool leaves(const Draw *draw) {
-    return draw->vertices->lasting && draw->index_count > LONG_DRAW;
+    return draw->state->wireframe || (draw->vertices->lasting && draw->index_count > LONG_DRAW);
 }
 
 // A texture that an earlier pass drew would never have left a GPU, so its upload does not count.
@@ -77,16 +77,4 @@ static bool render(Peer *peer, const Queue *queue, const Runs *runs, rast_error 
     return ok;
 }
 
-static void release(Peer *peer) {
-    Backend *backend = peer->load->ctx->backend;
-    for (size_t i = 0; i < peer->queues.count; i++) {
-        const Runs *runs = &peer->queues.items[i];
-        for (size_t k = 0; k < runs->count; k++) {
-            if (runs->items[k].merged.prepared) {
-                backend->release_vertices(backend, runs->items[k].merged.prepared);
-            }
-        }
-    }
-}
-
-const PeerKind GL_PEER = {render, release, leaves};
+const PeerKind GL_PEER = {.leaves = leaves, .render = render};

@@ -3,7 +3,8 @@
 #include "common/base/basics.h"
 
 #include <math.h>
-#include <stdlib.h>
+
+const rast_state SOLID = {.blend = RAST_BLEND_OPAQUE, .cull = RAST_CULL_BACK};
 
 // A triangle wave from 0 to 1 and back, with a period of 1.
 static float zigzag(float phase) {
@@ -19,9 +20,10 @@ static float alpha_at(const Art *art, float u, float v) {
     return art->alpha == ALPHA_SOLID ? 1 : 0.15F + 0.4F * zigzag(2 * u + v);
 }
 
-rast_texture_desc paint_pixels(Random *random, Art art) {
+rast_texture_desc paint_pixels(Load *load, Art art) {
+    Random *random = &load->random;
     const int32_t width = art.width, height = art.height ? art.height : width;
-    uint8_t *pixels = need_made(malloc((size_t)width * (size_t)height * 4), NULL);
+    uint8_t *pixels = load_alloc(load, (size_t)width * (size_t)height, 4);
     rast_vec2 bands[3];
     for (size_t i = 0; i < COUNT_OF(bands); i++) {
         const int32_t most = clamp_i32(width / 16, 1, 5);
@@ -50,10 +52,14 @@ rast_texture_desc paint_pixels(Random *random, Art art) {
 }
 
 const rast_texture *paint(Load *load, Art art) {
-    const rast_texture_desc desc = paint_pixels(&load->random, art);
-    const rast_texture *texture = make_texture(load, &desc);
-    free((void *)desc.pixels);
-    return texture;
+    const rast_texture_desc desc = paint_pixels(load, art);
+    return make_texture(load, &desc);
+}
+
+void cut_sheet(Load *load, Art art, int32_t cell_side) {
+    const rast_texture_desc desc = paint_pixels(load, art);
+    const rast_grid grid = {.cell_width = cell_side, .cell_height = cell_side};
+    load->sheet = need_made(rast_sheet_create(load->ctx, &desc, &grid, &load->error), &load->error);
 }
 
 rast_sprite tossed(Load *load, rast_sprite sprite, float side) {
@@ -119,12 +125,13 @@ void add_pebbles(Load *load, int32_t count, int32_t segments, float radius, rast
     }
 }
 
-rast_voxels_desc grow_terrain(Random *random, int32_t side) {
+rast_voxels_desc grow_terrain(Load *load, int32_t side) {
     static const rast_block_type types[] = {{.cells = {0, 0, 0, 0, 0, 0}},
                                             {.cells = {1, 1, 2, 0, 1, 1}}};
     const size_t area = (size_t)side * (size_t)side;
-    uint8_t *blocks = need_made(calloc(area, TERRAIN_HEIGHT), NULL);
-    const float shift = random_float(random, 0, 100);
+    uint8_t *blocks = load_alloc(load, area, TERRAIN_HEIGHT);
+    memset(blocks, 0, area * TERRAIN_HEIGHT);
+    const float shift = between(load, 0, 100);
     for (size_t column = 0; column < area; column++) {
         const size_t row = column / (size_t)side;
         const float x = (float)(column % (size_t)side) + shift, z = (float)row;

@@ -19,9 +19,14 @@ typedef struct Art {
     rast_wrap wrap;
 } Art;
 
-// Coloured bands with some grain. free() the pixels.
-rast_texture_desc paint_pixels(Random *random, Art art);
+// Coloured bands with some grain, in the load's memory.
+rast_texture_desc paint_pixels(Load *load, Art art);
 const rast_texture *paint(Load *load, Art art);
+// Sets the load's sheet.
+void cut_sheet(Load *load, Art art, int32_t cell_side);
+
+// Opaque, with back faces culled.
+extern const rast_state SOLID;
 
 // `sprite` at a random place and angle, with a random tint and a side near `side`.
 rast_sprite tossed(Load *load, rast_sprite sprite, float side);
@@ -43,9 +48,9 @@ void look_at(Load *load, rast_vec3 eye, rast_vec3 target);
 // Squashed spheres of segments^2 triangles, in front of a camera that this sets.
 void add_pebbles(Load *load, int32_t count, int32_t segments, float radius, rast_draw_desc draw);
 
-// Rolling hills, side by TERRAIN_HEIGHT by side blocks, of two types. free() the blocks.
+// Rolling hills, side by TERRAIN_HEIGHT by side blocks, of two types.
 enum { TERRAIN_HEIGHT = 32 };
-rast_voxels_desc grow_terrain(Random *random, int32_t side);
+rast_voxels_desc grow_terrain(Load *load, int32_t side);
 void look_over_terrain(Load *load, int32_t side);
 
 #endif

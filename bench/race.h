@@ -1,4 +1,4 @@
-// Times one workload on the CPU back end and its peers, and checks the pictures that were timed.
+// Times a workload on the CPU back end and its peers, and checks the pictures that were timed.
 #ifndef BENCH_RACE_H
 #define BENCH_RACE_H
 
@@ -7,12 +7,20 @@
 
 typedef struct Track {
     rast_context *cpu;
-    rast_context *gl; // NULL leaves OpenGL out
-    int32_t frames;
+    rast_context *gl;     // NULL leaves the peers out
+    int32_t frames;       // 0 takes as many as fit in a third of a second
     const char *pictures; // a folder for the CPU's pictures, or NULL
 } Track;
 
-// Fills in the figures and the note of a row that has its name.
+// Fills in all of a row but its name.
 void race(Row *row, const Track *track, const Workload *workload, const LoadDesc *desc);
+
+// The time of work that has been done once already, so that it has built its mipmaps, compiled its
+// shaders, started its threads and touched its memory. If `own_ms` is given, the work sets it.
+typedef bool Work(void *data, rast_error *error);
+Figure time_work(Work *work, void *data, const double *own_ms, int32_t frames);
+
+// For renderers that follow no exact rule: whether the two are alike when seen from afar.
+bool looks_alike(const uint8_t *a, const uint8_t *b, int32_t width, int32_t height);
 
 #endif

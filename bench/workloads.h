@@ -10,4 +10,7 @@ extern const Workload CORE_WORKLOADS[];
 // A feature each, to find any that falls to a slow path.
 extern const Workload WIDE_2D_WORKLOADS[], WIDE_3D_WORKLOADS[];
 
+// Frames that mostly make a mesh or a texture. Both back ends share that code, so they run alone.
+extern const Workload ASSET_WORKLOADS[];
+
 #endif

@@ -2,8 +2,6 @@
 #include "bench/workloads.h"
 #include "common/base/basics.h"
 
-#include <stdlib.h>
-
 static const rast_texture *blob(Load *load, int32_t side) {
     return paint(load, (Art){side, .alpha = ALPHA_BLOB});
 }
@@ -228,12 +226,7 @@ static void slots(Load *load) {
 static void tile_map(Load *load) {
     enum { TILE = 16, KINDS = 64 };
     rast_error *error = &load->error;
-    const rast_texture_desc art = paint_pixels(
-        &load->random, (Art){8 * TILE, .alpha = ALPHA_BLOB, .cells = 8, .nearest = true});
-    const rast_grid grid = {.cell_width = TILE, .cell_height = TILE};
-    load->sheet = need_made(rast_sheet_create(load->ctx, &art, &grid, error), error);
-    free((void *)art.pixels);
-
+    cut_sheet(load, (Art){8 * TILE, .alpha = ALPHA_BLOB, .cells = 8, .nearest = true}, TILE);
     const int32_t side = scaled_side(load, 200);
     int32_t *cells = load_alloc(load, (size_t)side * (size_t)side, sizeof *cells);
     for (int32_t i = 0; i < side * side; i++) {

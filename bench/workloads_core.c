@@ -1,8 +1,6 @@
 #include "bench/props.h"
 #include "bench/workloads.h"
 
-#include <stdlib.h>
-
 static void sprites(Load *load) {
     const int32_t cell = 8 * random_int(&load->random, 6, 10);
     rast_sprite sprite = {
@@ -65,11 +63,9 @@ static void gradients(Load *load) {
     add_draw(load, (rast_draw_desc){.mesh = make_mesh(load, &soup)});
 }
 
-static const rast_state SOLID = {.blend = RAST_BLEND_OPAQUE, .cull = RAST_CULL_BACK};
-
 static void voxels(Load *load) {
     const int32_t side = scaled_side(load, 224);
-    const rast_voxels_desc terrain = grow_terrain(&load->random, side);
+    const rast_voxels_desc terrain = grow_terrain(load, side);
     rast_geometry *faces = need_made(rast_build_voxels(&terrain, &load->error), &load->error);
     rast_geometry plain = *faces;
     plain.slots = plain.ids = plain.normals = (rast_array){0};
@@ -77,7 +73,6 @@ static void voxels(Load *load) {
     add_draw(load, (rast_draw_desc){make_mesh(load, &plain), .state = SOLID,
                                     .texture = paint(load, (Art){16, .nearest = true})});
     rast_geometry_free(faces);
-    free((void *)terrain.blocks);
 }
 
 static rast_draw_desc stone(Load *load) {
@@ -107,6 +102,45 @@ static void floors(Load *load) {
     }
 }
 
+static void caustics(Load *load) {
+    static const char fragment[] =
+        "uniform sampler2D u_texture, u_light;\n"
+        "uniform float u_time;\n"
+        "varying vec2 v_uv;\n"
+        "varying vec4 v_color;\n"
+        "void main() {\n"
+        "    vec4 body = v_color * texture2D(u_texture, v_uv);\n"
+        "    vec4 light = texture2D(u_light, 1.7 * v_uv - u_time * vec2(0.3, 0.8));\n"
+        "    gl_FragColor = body + vec4(light.rgb * 0.35, 0.0);\n"
+        "}\n";
+    const rast_texture *light = paint(load, (Art){128, .wrap = RAST_WRAP_REPEAT});
+    const rast_material_desc desc = {.fragment.text = fragment,
+                                     .uniforms = &(rast_uniform){"u_light", .textures = &light},
+                                     .uniform_count = 1};
+    const rast_texture *body = paint(load, (Art){128, .alpha = ALPHA_BLOB});
+    scatter(load, 500, (rast_sprite){body, .material = make_material(load, &desc)}, 160);
+}
+
+static void waves(Load *load) {
+    static const char fragment[] =
+        "uniform float u_time;\n"
+        "varying vec2 v_uv;\n"
+        "void main() {\n"
+        "    vec2 at = 5.0 * (v_uv - 0.5);\n"
+        "    float foam = 0.0;\n"
+        "    for (int octave = 0; octave < 4; octave++) {\n"
+        "        float pitch = 1.0 + 0.9 * float(octave);\n"
+        "        at += vec2(cos(pitch * at.y - u_time), sin(pitch * at.x + u_time)) * 0.35 / "
+        "pitch;\n"
+        "        foam += smoothstep(0.3, 2.8, length(at)) / pitch;\n"
+        "    }\n"
+        "    gl_FragColor = vec4(mix(vec3(0.0, 0.3, 0.4), vec3(0.9), 0.4 * foam), 1.0);\n"
+        "}\n";
+    const rast_material *water =
+        make_material(load, &(rast_material_desc){.fragment.text = fragment});
+    add_sprite(load, covering(load, (rast_sprite){.material = water, .state = SOLID}));
+}
+
 const Workload CORE_WORKLOADS[] = {
     {"sprites", sprites, 0, "10,000 turned, tinted sprites from an atlas"},
     {"particles", particles, 0, "50,000 additive sprites of 8 pixels"},
@@ -118,5 +152,7 @@ const Workload CORE_WORKLOADS[] = {
     {"dense", dense, 0, "a million small textured triangles, with depth"},
     {"floor", floors, 0, "trilinear planes from the near plane to the horizon"},
     {"msaa", msaa, 0, "90,000 textured triangles with 4 samples"},
+    {"caustics", caustics, 0, "500 large sprites with a shader that reads two textures"},
+    {"waves", waves, 0, "a shader of sines and roots over the whole picture"},
     {0},
 };

@@ -2,6 +2,7 @@
 
 #include "common/base/suggest.h"
 
+#include <errno.h>
 #include <getopt.h>
 #include <math.h>
 #include <stdio.h>
@@ -46,9 +47,15 @@ static const Option *find_option(const Option *options, int code) {
     return NULL;
 }
 
+// What is typed before a command's name: nothing, if it is a program of its own, like the
+// benchmark.
+static const char *lead_in(const char *command) {
+    return command == program_invocation_name ? "" : "rastrum ";
+}
+
 static void print_help(const char *command, const Usage *usage) {
-    printf("Usage: rastrum %s %s [OPTIONS]\n\n%s\n\nOptions:\n", command, usage->operands,
-           usage->about);
+    printf("Usage: %s%s %s [OPTIONS]\n\n%s\n\nOptions:\n", lead_in(command), command,
+           usage->operands, usage->about);
     for (const Option *option = usage->options; option->name; option++) {
         char spelling[64];
         snprintf(spelling, sizeof spelling, "--%s %s", option->name,
@@ -59,16 +66,17 @@ static void print_help(const char *command, const Usage *usage) {
             printf("      %-22s%s\n", spelling, option->help);
         }
     }
-    printf("\nExample:\n  rastrum %s\n", usage->example);
+    printf("\nExample:\n  %s%s\n", lead_in(command), usage->example);
 }
 
 static void print_unknown(const char *command, const Option *options, const char *typed) {
     if (optopt >= '0' && optopt <= '9') {
-        print_message("an argument cannot be negative; see 'rastrum %s --help'", command);
+        print_message("an argument cannot be negative; see '%s%s --help'", lead_in(command),
+                      command);
         return;
     }
     if (optopt) {
-        print_message("unknown option '-%c'; see 'rastrum %s --help'", optopt, command);
+        print_message("unknown option '-%c'; see '%s%s --help'", optopt, lead_in(command), command);
         return;
     }
     Suggestion suggestion = {.typed = typed + strspn(typed, "-")};
@@ -111,8 +119,9 @@ bool parse_arguments(Arguments *arguments, const Usage *usage, int argc, char **
     arguments->operands = argv + optind;
     arguments->count = (size_t)(argc - optind);
     if (arguments->count < usage->fewest || arguments->count > usage->most) {
-        print_message("too %s arguments; usage: rastrum %s %s [OPTIONS]",
-                      arguments->count < usage->fewest ? "few" : "many", argv[0], usage->operands);
+        print_message("too %s arguments; usage: %s%s %s [OPTIONS]",
+                      arguments->count < usage->fewest ? "few" : "many", lead_in(argv[0]), argv[0],
+                      usage->operands);
         return false;
     }
     return true;
