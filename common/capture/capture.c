@@ -4,9 +4,11 @@
 #include "common/base/basics.h"
 #include "common/base/error.h"
 #include "common/draw/context.h"
+#include "common/capture/materials.h"
 #include "common/draw/draw.h"
 #include "common/draw/geometry.h"
 #include "common/draw/indices.h"
+#include "common/draw/material.h"
 #include "common/draw/state.h"
 #include "common/light/lighting.h"
 #include "common/light/surface.h"
@@ -28,6 +30,10 @@ static void forget(Capture *capture) {
         shared_release(&capture->lightings.items[i]->shared);
     }
     free((void *)capture->lightings.items);
+    for (size_t i = 0; i < capture->materials.count; i++) {
+        shared_retire(&capture->materials.items[i]->data->shared);
+    }
+    free(capture->materials.items);
     tdestroy(capture->mesh_tree, free);
     tdestroy(capture->texture_tree, keep_nothing);
     free(capture->draws.items);
@@ -61,8 +67,7 @@ static int compare_textures(const void *left, const void *right) {
     return (x > y) - (x < y);
 }
 
-static const CapturedTexture *keep_texture(Capture *capture, TextureImage *image,
-                                           rast_blend blend) {
+const CapturedTexture *keep_texture(Capture *capture, TextureImage *image, rast_blend blend) {
     const TextureUse use = state_texture_use(&(DrawState){.blend = blend}, capture->target);
     const CapturedTexture wanted = {
         image, image->from_target && (texture_use(image, use) & TEXTURE_STRAIGHT),
@@ -126,20 +131,13 @@ static bool keep_surface(Capture *capture, const rast_draw_desc *desc, CapturedD
     return draw->surface && (!map || surface.normal_map);
 }
 
-static rast_geometry geometry_of(const MeshData *mesh) {
-    const void *const *arrays = mesh->forms[0].arrays;
-    return (rast_geometry){.vertex_count = mesh->forms[0].count,
-                           .positions.data = arrays[ATTRIBUTE_POSITION],
-                           .uvs.data = arrays[ATTRIBUTE_UV],
-                           .colors.data = arrays[ATTRIBUTE_COLOR],
-                           .normals.data = arrays[ATTRIBUTE_NORMAL],
-                           .ids.data = arrays[ATTRIBUTE_ID],
-                           .slots.data = arrays[ATTRIBUTE_SLOT],
-                           .tilings.data = arrays[ATTRIBUTE_TILING],
-                           .indices = mesh->indices,
-                           .index_count = mesh->index_count,
-                           .topology = mesh->topology,
-                           .upright = mesh->upright};
+static rast_geometry geometry_of(const MeshData *mesh, rast_attribute named[RAST_MAX_ATTRIBUTES]) {
+    rast_geometry geometry = vertices_as_geometry(&mesh->forms[0], named);
+    geometry.indices = mesh->indices;
+    geometry.index_count = mesh->index_count;
+    geometry.topology = mesh->topology;
+    geometry.upright = mesh->upright;
+    return geometry;
 }
 
 // Some of the primitives of one draw call.
@@ -175,9 +173,9 @@ static CapturedMesh *copy_mesh(const Piece *piece) {
     CapturedMesh *mesh = malloc(sizeof *mesh + size);
     if (mesh) {
         const Vertices vertices = geometry_copy(geometry, &choice, mesh->words + count);
-        *mesh = (CapturedMesh){
-            .size = size,
-            .shape = {primitive, geometry->upright, vertices.count, (uint32_t)count, 0}};
+        *mesh = (CapturedMesh){.size = size,
+                               .shape = {primitive, geometry->upright, vertices.count,
+                                         (uint32_t)count, (uint32_t)vertices.custom_count, 0}};
         for (size_t i = 0; i < ATTRIBUTE_COUNT; i++) {
             mesh->shape.attributes |= vertices.arrays[i] ? 1U << i : 0;
         }
@@ -192,6 +190,9 @@ static CapturedMesh *copy_mesh(const Piece *piece) {
 static int compare_meshes(const void *left, const void *right) {
     const CapturedMesh *a = left, *b = right;
     const int order = memcmp(&a->shape, &b->shape, sizeof a->shape);
+    if (a->size != b->size) {
+        return a->size < b->size ? -1 : 1;
+    }
     return order ? order : memcmp(a->words, b->words, a->size);
 }
 
@@ -230,7 +231,7 @@ static bool keep_piece(Capture *capture, const rast_draw_desc *desc, const Piece
     CapturedDraw draw = {.desc = keep_values(capture, desc),
                          .mesh = keep_mesh(capture, copy_mesh(piece))};
     if (capture->out_of_memory || !draw.desc.state.camera || !draw.mesh ||
-        !keep_textures(capture, desc, &draw) || !keep_surface(capture, desc, &draw)) {
+        !keep_textures(capture, desc, &draw) || !keep_surface(capture, desc, &draw) || !keep_material(capture, desc, &draw)) {
         return false;
     }
     const View view = {.camera = *draw.desc.state.camera};
@@ -243,7 +244,9 @@ static bool keep_piece(Capture *capture, const rast_draw_desc *desc, const Piece
 // piece.
 static void hear_draw(Listener *listener, const rast_draw_desc *desc) {
     Capture *capture = (Capture *)listener;
-    const rast_geometry geometry = desc->mesh ? geometry_of(desc->mesh->data) : *desc->geometry;
+    rast_attribute named[RAST_MAX_ATTRIBUTES];
+    const rast_geometry geometry =
+        desc->mesh ? geometry_of(desc->mesh->data, named) : *desc->geometry;
     const rast_range all = {0, geometry.indices ? geometry.index_count : geometry.vertex_count};
     const rast_range *range = desc->range ? desc->range : &all;
     Piece piece = {.geometry = geometry,

@@ -13,9 +13,10 @@ typedef struct CapturedMesh {
     size_t size; // of `words`, in bytes
     struct {
         uint32_t primitive, upright, vertex_count, index_count;
+        uint32_t custom_count;
         uint32_t attributes; // a bit for each Attribute that is there
     } shape;
-    uint32_t words[]; // the indices, then each attribute's array
+    uint32_t words[]; // the indices, the named attributes, then each other attribute's array
 } CapturedMesh;
 
 typedef struct CapturedTexture {
@@ -29,6 +30,8 @@ typedef struct CapturedSurface {
     size_t lighting;     // its number
     const CapturedTexture *normal_map;
 } CapturedSurface;
+typedef struct CapturedMaterial CapturedMaterial;
+typedef struct CapturedUniforms CapturedUniforms;
 
 typedef struct CapturedDraw {
     // Its mesh, geometry, range and textures are gone, and the rest points into the capture.
@@ -37,6 +40,8 @@ typedef struct CapturedDraw {
     const CapturedTexture **textures; // one a slot; NULL is white
     size_t texture_count;
     const CapturedSurface *surface; // NULL if it is not lit
+    const CapturedMaterial *material; // or NULL
+    const CapturedUniforms *uniforms;
 } CapturedDraw;
 
 typedef struct Capture {
@@ -54,9 +59,13 @@ typedef struct Capture {
     LIST(CapturedMesh *) meshes;
     LIST(CapturedTexture *) textures;
     LIST(LightingData *) lightings;
+    LIST(CapturedMaterial *) materials;
     void *mesh_tree, *texture_tree; // the same again, for searching
     Arena arena;
 } Capture;
+
+// As a draw with this blend sees it. NULL when memory runs out.
+const CapturedTexture *keep_texture(Capture *capture, TextureImage *image, rast_blend blend);
 
 // In backdrop.c. A scene is one pass, so this adds the draws that leave a target as a `keep` pass
 // finds it; `first` if no earlier pass was heard. False when memory runs out.

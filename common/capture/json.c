@@ -1,6 +1,8 @@
 #include "common/capture/json.h"
 
 #include "common/base/basics.h"
+#include "common/capture/materials.h"
+#include "common/draw/attributes.h"
 #include "common/scene/words.h"
 
 #include <math.h>
@@ -21,7 +23,7 @@ json_t *with_member(json_t *object, const char *key, json_t *value) {
     return object;
 }
 
-static json_t *float_to_json(float value) {
+json_t *float_to_json(float value) {
     if (isfinite(value)) {
         return json_real(value);
     }
@@ -95,6 +97,20 @@ static json_t *vertex_value_to_json(Attribute attribute, const uint32_t *words) 
     }
 }
 
+// Floats are always lists, since plain whole numbers would be read back as ints.
+static json_t *custom_to_json(const CustomArray *custom, size_t vertex_count) {
+    json_t *values = json_array();
+    for (size_t i = 0; i < vertex_count; i++) {
+        const float *value = custom->values + i * custom->words;
+        int32_t whole;
+        memcpy(&whole, value, sizeof whole);
+        values = with_item(values, custom->format == RAST_FORMAT_INT32
+                                       ? json_integer(whole)
+                                       : floats_to_json(value, custom->words));
+    }
+    return values;
+}
+
 json_t *mesh_to_json(const CapturedMesh *mesh) {
     static const char *const KEYS[] = {"positions", "uvs",   "colors", "normals",
                                        "ids",       "slots", "tilings"};
@@ -104,7 +120,13 @@ json_t *mesh_to_json(const CapturedMesh *mesh) {
     for (size_t i = 0; i < mesh->shape.index_count; i++) {
         indices = with_item(indices, json_integer(*words++));
     }
-    json_t *json = json_object();
+    json_t *json = json_object(), *named = mesh->shape.custom_count ? json_object() : NULL;
+    for (size_t i = 0; i < mesh->shape.custom_count; i++) {
+        const CustomArray *custom = (const CustomArray *)words;
+        named = with_member(named, custom->name, custom_to_json(custom, mesh->shape.vertex_count));
+        words = (const uint32_t *)custom_next(custom, mesh->shape.vertex_count);
+    }
+    SET_IF(mesh->shape.custom_count, json, "attributes", named);
     SET_IF(mesh->shape.primitive == PRIMITIVE_LINE, json, "topology", json_string("lines"));
     SET_IF(mesh->shape.primitive == PRIMITIVE_POINT, json, "topology", json_string("points"));
     SET_IF(mesh->shape.upright, json, "upright", json_true());
@@ -184,7 +206,7 @@ json_t *draw_to_json(const CapturedDraw *draw, const rast_camera *scene_camera) 
     const rast_uv_transform *uv = &desc->uv;
     const bool tiled = uv->tiling.x != 0 || uv->tiling.y != 0 || uv->exact_tiling;
     json_t *json = with_member(json_object(), "mesh", json_sprintf("mesh%zu", draw->mesh->number));
-    json = with_textures(json, draw);
+    json = with_material(with_textures(json, draw), draw);
     SET_IF(desc->id.set, json, "id", json_integer(desc->id.value));
     SET_IF(desc->model, json, "matrix", floats_to_json(desc->model, 16));
     SET_IF(desc->tint.set, json, "tint", color_to_json(&desc->tint));

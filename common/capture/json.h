@@ -19,7 +19,8 @@ json_t *with_member(json_t *object, const char *key, json_t *value);
 #define WORD(words, index) json_string((const char *const[]){words}[index])
 
 json_t *floats_to_json(const void *floats, size_t count);
-json_t *texture_name(const CapturedTexture *texture);
+json_t *float_to_json(float value);
+json_t *texture_name(const CapturedTexture *texture); // null for white
 json_t *camera_to_json(const rast_camera *camera);
 json_t *color_to_json(const rast_color *color);
 json_t *mesh_to_json(const CapturedMesh *mesh);

@@ -1,6 +1,7 @@
 // Writes a capture as a scene file, with a line for each texture, mesh and draw.
 #include "common/base/text.h"
 #include "common/capture/json.h"
+#include "common/capture/materials.h"
 #include "common/file/file.h"
 #include "common/file/output.h"
 
@@ -80,6 +81,21 @@ static bool put_texture(Writer *writer, const CapturedTexture *texture, bool las
     return ok;
 }
 
+static bool put_material(Writer *writer, const CapturedMaterial *material, bool last) {
+    Text path = {0}, source = {0};
+    text_add(&path, "%.*s.material%zu.glsl", stem_length(writer->path), writer->path,
+             material->number);
+    material_to_text(material, &source);
+    fprintf(writer->output.stream, "    \"material%zu\": ", material->number);
+    const bool ok =
+        ((!path.failed && !source.failed) || fail_memory(writer->error)) &&
+        file_write(text_string(&path), source.chars.items, source.chars.count, writer->error) &&
+        put_value(writer, material_to_json(material, basename(text_string(&path))), last);
+    text_free(&path);
+    text_free(&source);
+    return ok;
+}
+
 static bool put_scene(Writer *writer) {
     const Capture *capture = writer->capture;
     FILE *stream = writer->output.stream;
@@ -88,6 +104,10 @@ static bool put_scene(Writer *writer) {
     fputs("  \"textures\": {\n", stream);
     for (size_t i = 0; ok && i < capture->textures.count; i++) {
         ok = put_texture(writer, capture->textures.items[i], i + 1 == capture->textures.count);
+    }
+    fputs(capture->materials.count ? "  },\n  \"materials\": {\n" : "", stream);
+    for (size_t i = 0; ok && i < capture->materials.count; i++) {
+        ok = put_material(writer, capture->materials.items[i], i + 1 == capture->materials.count);
     }
     fputs("  },\n  \"meshes\": {\n", stream);
     for (size_t i = 0; ok && i < capture->meshes.count; i++) {

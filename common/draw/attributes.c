@@ -37,30 +37,37 @@ size_t customs_bytes(const rast_geometry *geometry, size_t vertex_count) {
 
 void *customs_copy(const rast_geometry *geometry, const VertexChoice *choice, void *memory,
                    Vertices *vertices) {
-    CustomArray *customs = memory;
-    float *next = (float *)(customs + geometry->attribute_count);
+    vertices->customs = memory;
+    vertices->custom_count = geometry->attribute_count;
     for (size_t i = 0; i < geometry->attribute_count; i++) {
         const rast_attribute *given = &geometry->attributes[i];
         const rast_format format = given->values.format;
-        customs[i] =
-            (CustomArray){.format = format == RAST_FORMAT_RGBA8 ? RAST_FORMAT_FLOAT4 : format,
-                          .words = words_of(format),
-                          .integer = format == RAST_FORMAT_INT32,
-                          .values = next};
-        memcpy(customs[i].name, given->name, strlen(given->name));
-        array_copy(&given->values, customs[i].words, choice, next);
-        next += customs[i].words * choice->count;
+        CustomArray *custom = memory;
+        *custom = (CustomArray){.format = format == RAST_FORMAT_RGBA8 ? RAST_FORMAT_FLOAT4 : format,
+                                .words = words_of(format)};
+        memcpy(custom->name, given->name, strlen(given->name));
+        array_copy(&given->values, custom->words, choice, custom->values);
+        memory = custom->values + custom->words * choice->count;
     }
-    vertices->customs = customs;
-    vertices->custom_count = geometry->attribute_count;
-    return next;
+    return memory;
+}
+
+size_t customs_describe(const Vertices *vertices, rast_attribute *attributes) {
+    const CustomArray *custom = vertices->customs;
+    for (size_t i = 0; i < vertices->custom_count; i++) {
+        attributes[i] = (rast_attribute){custom->name, {custom->values, 0, custom->format}};
+        custom = custom_next(custom, vertices->count);
+    }
+    return vertices->custom_count;
 }
 
 const CustomArray *custom_named(const Vertices *vertices, const char *name) {
+    const CustomArray *custom = vertices->customs;
     for (size_t i = 0; i < vertices->custom_count; i++) {
-        if (strcmp(vertices->customs[i].name, name) == 0) {
-            return &vertices->customs[i];
+        if (strcmp(custom->name, name) == 0) {
+            return custom;
         }
+        custom = custom_next(custom, vertices->count);
     }
     return NULL;
 }

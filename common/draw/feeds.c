@@ -17,8 +17,9 @@ bool feeds_check(const Shader *shader, const Vertices *vertices, rast_error *err
         for (size_t j = 0; j < COUNT_OF(BUILT_IN); j++) {
             suggestion_offer(&suggestion, BUILT_IN[j]);
         }
-        for (size_t j = 0; j < vertices->custom_count; j++) {
-            suggestion_offer(&suggestion, vertices->customs[j].name);
+        rast_attribute own[RAST_MAX_ATTRIBUTES];
+        for (size_t j = customs_describe(vertices, own); j-- > 0;) {
+            suggestion_offer(&suggestion, own[j].name);
         }
         return fail(error,
                     "the vertex shader reads '%s', which the mesh does not have. If it means "
@@ -51,7 +52,10 @@ static Origin origin_of(const Feed *feed, const Draw *draw) {
     Origin origin = {0};
     if (feed->kind == FEED_CUSTOM) {
         const CustomArray *custom = custom_named(draw->vertices, feed->name);
-        origin = (Origin){custom->values, custom->words, custom->integer, {{0}}};
+        origin = (Origin){(const Cell *)custom->values,
+                          custom->words,
+                          custom->format == RAST_FORMAT_INT32,
+                          {{0}}};
     } else {
         const Attribute attribute = ATTRIBUTES[feed->kind];
         origin.values = draw->vertices->arrays[attribute];

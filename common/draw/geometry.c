@@ -146,13 +146,9 @@ rast_geometry vertices_as_geometry(const Vertices *vertices,
                                    rast_attribute attributes[RAST_MAX_ATTRIBUTES]) {
     rast_geometry geometry = {.vertex_count = vertices->count,
                               .attributes = attributes,
-                              .attribute_count = vertices->custom_count};
+                              .attribute_count = customs_describe(vertices, attributes)};
     for (size_t i = 0; i < ATTRIBUTE_COUNT; i++) {
         ((rast_array *)given_array(&geometry, i))->data = vertices->arrays[i];
-    }
-    for (size_t i = 0; i < vertices->custom_count; i++) {
-        const CustomArray *custom = &vertices->customs[i];
-        attributes[i] = (rast_attribute){custom->name, {custom->values, 0, custom->format}};
     }
     return geometry;
 }

@@ -67,7 +67,7 @@ rast_material *rast_material_create(rast_context *ctx, const rast_material_desc 
     return material;
 }
 
-static UniformValues working_copy(rast_material *material) {
+UniformValues material_working_copy(rast_material *material) {
     UniformValues values = material->values;
     values.cells = memcpy(material->scratch, values.cells, cell_bytes(material));
     return values;
@@ -84,7 +84,7 @@ bool rast_material_set(rast_material *material, const rast_uniform *uniforms, si
     if (!material) {
         return fail(error, "rast_material_set needs a material");
     }
-    UniformValues values = working_copy(material);
+    UniformValues values = material_working_copy(material);
     const FloatMode mode = float_mode_enter();
     const bool ok = uniforms_apply(material, uniforms, count, &values, error);
     float_mode_leave(mode);
@@ -170,7 +170,7 @@ bool material_resolve(Recorder *recorder, rast_material *material, const rast_dr
         bind_textures(shader, material->values.bindings, images, state);
         return true;
     }
-    UniformValues values = working_copy(material);
+    UniformValues values = material_working_copy(material);
     if (!uniforms_apply(material, desc->uniforms, desc->uniform_count, &values, &recorder->error) ||
         !recorder_hold(recorder, &material->data->shared)) {
         return false;

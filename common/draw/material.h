@@ -45,6 +45,9 @@ rast_material *material_compile(rast_context *ctx, const rast_material_desc *des
 // The first uniform that a rast_uniform of this name sets. NULL, with an error, if there is none.
 const ShaderUniform *uniform_find(const Shader *shader, const char *name, rast_error *error);
 
+// The material's values, in memory that lasts until the next such copy.
+UniformValues material_working_copy(rast_material *material);
+
 // Writes into `values`, which is left half changed by a failure. Counts no references.
 bool uniforms_apply(const rast_material *material, const rast_uniform *uniforms, size_t count,
                     UniformValues *values, rast_error *error);

@@ -2,6 +2,7 @@
 
 #include <stdarg.h>
 #include <stdio.h>
+#include <stdlib.h>
 
 enum { EXCERPT_BEFORE = 100, EXCERPT_BYTES = 160 };
 
@@ -84,14 +85,15 @@ void *compiler_copy(Compiler *compiler, const void *data, size_t size) {
 }
 
 char *compiler_format(Compiler *compiler, const char *format, ...) {
+    char *formatted;
     va_list arguments;
     va_start(arguments, format);
-    const size_t size = (size_t)vsnprintf(NULL, 0, format, arguments) + 1;
+    const int length = vasprintf(&formatted, format, arguments);
     va_end(arguments);
-    char *text = take(compiler, size);
-    va_start(arguments, format);
-    vsnprintf(text, size, format, arguments);
-    va_end(arguments);
+    compiler_check(compiler, length < 0 ? NULL : formatted);
+    char *text = arena_copy(compiler->arena, formatted, (size_t)length + 1);
+    free(formatted);
+    compiler_check(compiler, text);
     return text;
 }
 

@@ -170,6 +170,12 @@ static bool run_phases(Linker *linker) {
     for (size_t i = 0; i < compiler->files.count; i++) {
         APPEND(compiler, &shader->files, compiler->files.items[i]);
     }
+    for (size_t i = 0; i < linker->desc->bind_count; i++) {
+        const rast_name_pair *pair = &linker->desc->bind[i];
+        APPEND(compiler, &shader->bind,
+               (rast_name_pair){compiler_format(compiler, "%s", pair->name),
+                                compiler_format(compiler, "%s", pair->value)});
+    }
     return true;
 }
 

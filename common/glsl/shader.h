@@ -96,6 +96,7 @@ typedef struct Shader {
     Arena arena;                                // holds all of this
     const Unit *units[STAGE_COUNT];             // the vertex stage's may be NULL
     const ShaderProgram *programs[STAGE_COUNT]; // the same
+    LIST(rast_name_pair) bind;                  // as given
     LIST(const char *) files;                   // that were read
 
     LIST(ShaderUniform) uniforms;
