@@ -24,3 +24,5 @@ bench-wide: BENCH_SETS := wide small
 bench-rest: BENCH_SETS := threads growth memory files commands
 bench bench-wide bench-rest: $(BENCHMARK)
 	@$< $(BENCH_SETS) --json $(BUILD)/$@.json --chart $(BUILD)/$@.svg $(BENCH)
+
+test-benchmark: $(BENCHMARK)

@@ -35,6 +35,7 @@ void load_open(Load *load, rast_context *ctx, const Workload *workload, const Lo
 }
 
 void load_close(Load *load) {
+    rast_lighting_destroy(load->lighting);
     rast_material_destroy(load->material);
     rast_sheet_mesh_destroy(load->sheet_mesh);
     rast_sheet_destroy(load->sheet);
@@ -133,6 +134,17 @@ const rast_mesh *make_mesh(Load *load, const rast_geometry *geometry) {
 const rast_material *make_material(Load *load, const rast_material_desc *desc) {
     load->material = need_made(rast_material_create(load->ctx, desc, &load->error), &load->error);
     return load->material;
+}
+
+static bool update_lights(Load *load, rast_error *error) {
+    return rast_lighting_update(load->lighting, load->source, error);
+}
+
+void light_up(Load *load, const rast_lighting_desc *desc) {
+    load->lighting = need_made(rast_lighting_create(load->ctx, desc, &load->error), &load->error);
+    load->pass.lighting = load->lighting;
+    load->source = desc;
+    load->prepare = update_lights;
 }
 
 const rast_mesh *make_built_mesh(Load *load, rast_geometry *built) {

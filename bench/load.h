@@ -38,6 +38,7 @@ typedef struct Load {
     rast_sheet *sheet;
     rast_sheet_mesh *sheet_mesh;
     rast_material *material;
+    rast_lighting *lighting;
     // Work that each frame does before its first pass, and what it works on.
     bool (*prepare)(struct Load *load, rast_error *error);
     const void *source;
@@ -88,6 +89,8 @@ rast_texture *make_texture(Load *load, const rast_texture_desc *desc);
 const rast_mesh *make_mesh(Load *load, const rast_geometry *geometry);
 // At most one for a load.
 const rast_material *make_material(Load *load, const rast_material_desc *desc);
+// Lights the pass, and sets the lights anew in each frame, as a game does. `desc` has to last.
+void light_up(Load *load, const rast_lighting_desc *desc);
 // Frees what a rast_build_ function returned.
 const rast_mesh *make_built_mesh(Load *load, rast_geometry *built);
 

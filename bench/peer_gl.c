@@ -11,8 +11,11 @@
 
 enum { LONG_DRAW = 384 }; // indices
 
+// Merging drops normals, and turns a wireframe into lines.
 static bool leaves(const Draw *draw) {
-    return draw->state->wireframe || (draw->vertices->lasting && draw->index_count > LONG_DRAW);
+    const bool needs_normals = draw->state->material && draw->vertices->arrays[ATTRIBUTE_NORMAL];
+    return needs_normals || draw->state->wireframe ||
+           (draw->vertices->lasting && draw->index_count > LONG_DRAW);
 }
 
 // A texture that an earlier pass drew would never have left a GPU, so its upload does not count.

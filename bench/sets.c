@@ -9,7 +9,7 @@
 #include <stdlib.h>
 
 static const Workload *const LISTS[] = {CORE_WORKLOADS, WIDE_2D_WORKLOADS, WIDE_3D_WORKLOADS,
-                                        ASSET_WORKLOADS};
+                                        LIT_WORKLOADS, ASSET_WORKLOADS};
 
 static bool is_asset(const Workload *workload) {
     const Workload *asset = ASSET_WORKLOADS;
@@ -40,11 +40,9 @@ void run_workload(Bench *bench, const Workload *workload) {
 }
 
 static void run_list(Bench *bench, const Workload *list, bool ids, bool small) {
-    const size_t first = bench->results.rows.count;
     for (const Workload *workload = list; workload->name; workload++) {
         run_sized(bench, workload, ids, small);
     }
-    results_print_summary(&bench->results, first);
 }
 
 // The memory limit
@@ -82,21 +80,29 @@ static void add_limit(Bench *bench, const char *name, Work *work, const char *fu
 
 // The sets
 
+static void run_core_list(Bench *bench, bool ids) {
+    const size_t first = bench->results.rows.count;
+    run_list(bench, CORE_WORKLOADS, ids, false);
+    results_print_summary(&bench->results, first);
+}
+
 static void run_core(Bench *bench) {
     if (bench->ids != RAST_ON) {
-        run_list(bench, CORE_WORKLOADS, false, false);
+        run_core_list(bench, false);
     }
     if (bench->ids != RAST_OFF) {
-        run_list(bench, CORE_WORKLOADS, true, false);
+        run_core_list(bench, true);
     }
     add_limit(bench, "clear", clear_plane, "memset");
     add_limit(bench, "copy", copy_plane, "memcpy");
 }
 
 static void run_features(Bench *bench, bool small) {
+    const size_t first = bench->results.rows.count;
     for (size_t i = 1; i < COUNT_OF(LISTS); i++) {
         run_list(bench, LISTS[i], bench->ids == RAST_ON, small);
     }
+    results_print_summary(&bench->results, first);
 }
 
 static void run_wide(Bench *bench) {

@@ -8,7 +8,7 @@
 extern const Workload CORE_WORKLOADS[];
 
 // A feature each, to find any that falls to a slow path.
-extern const Workload WIDE_2D_WORKLOADS[], WIDE_3D_WORKLOADS[];
+extern const Workload WIDE_2D_WORKLOADS[], WIDE_3D_WORKLOADS[], LIT_WORKLOADS[];
 
 // Frames that mostly make a mesh or a texture. Both back ends share that code, so they run alone.
 extern const Workload ASSET_WORKLOADS[];
