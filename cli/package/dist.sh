@@ -10,7 +10,7 @@ sources() {
         git ls-files -z
     else
         find .ci .clang-* .git?* Makefile LICENSE ./*.md bench cli common docs examples golden gpu \
-            include raster tests -type f -print0 | sed -z 's|^\./||'
+            include raster tests ! -type d -print0 | sed -z 's|^\./||'
     fi
 }
 

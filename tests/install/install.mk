@@ -1,5 +1,6 @@
 # make test-install   installs from this checkout and from its Debian package, and uses each
-# make test-dist      builds the source archive, and does the same from there
+# make test-dist      builds the source archive, and does the same from there; then builds it again
+#                     without the optional parts, and runs the tests
 
 INSTALL_TEST_PACKAGES := cmake dpkg-dev g++ groff-base pkg-config
 UNPACKED := $(BUILD)/unpacked
@@ -13,3 +14,4 @@ test-dist: dist
 	tar -xzf $(DIST) -C $(UNPACKED) --strip-components=1
 	$(MAKE) -C $(UNPACKED) BUILD=build dist test-install
 	cmp $(DIST) $(UNPACKED)/build/$(notdir $(DIST))
+	$(MAKE) -C $(UNPACKED) BUILD=build GL=0 MODELS=0 VIEWER=0 all test
