@@ -11,7 +11,7 @@ deps-lint:
 deps-ci:
 	@$(MAKE) --no-print-directory deps \
 		MORE_PACKAGES='$(LINT_PACKAGES) $(DETERMINISM_PACKAGES) $(BROWSER_PACKAGES) \
-		$(VIEWER_TEST_PACKAGES) $(IMGUI_PACKAGES)'
+		$(VIEWER_TEST_PACKAGES) $(IMGUI_PACKAGES) $(INSTALL_TEST_PACKAGES) $(DOCS_PACKAGES)'
 
 # Builds the tests without running them.
 test-programs: $(patsubst %.c,$(BUILD)/%,$(wildcard tests/test_*.c)) $(BUILD)/digest

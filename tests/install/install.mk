@@ -5,7 +5,10 @@
 INSTALL_TEST_PACKAGES := cmake dpkg-dev g++ groff-base pkg-config
 UNPACKED := $(BUILD)/unpacked
 
-.PHONY: test-install test-dist
+.PHONY: test-install test-dist deps-install
+deps-install:
+	@$(MAKE) --no-print-directory deps MORE_PACKAGES='$(INSTALL_TEST_PACKAGES)'
+
 test-install: all
 	@MAKE='$(MAKE)' CC='$(CC)' CXX='$(CXX)' tests/install/run.sh $(BUILD) $(VERSION)
 
