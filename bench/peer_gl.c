@@ -1,6 +1,6 @@
 // OpenGL through the back end's own shaders, which can draw any load.
 #include "bench/peer.h"
-#include "common/base/timing.h"
+#include "common/base/clock.h"
 #include "common/draw/context.h"
 #include "gpu/batch.h"
 #include "gpu/guest.h"

@@ -5,7 +5,7 @@
 //   shader that only fetches, and short draws.
 #include "bench/peer.h"
 #include "common/base/basics.h"
-#include "common/base/timing.h"
+#include "common/base/clock.h"
 #include "common/draw/context.h"
 #include "gpu/guest.h"
 #include "gpu/pipeline.h"

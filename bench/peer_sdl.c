@@ -2,9 +2,9 @@
 // whole pixels and takes the nearest texel, so it does less work than the others for its picture.
 #include "bench/peer.h"
 #include "common/base/basics.h"
+#include "common/base/clock.h"
 #include "common/base/error.h"
 #include "common/base/library.h"
-#include "common/base/timing.h"
 
 #define SDL_DISABLE_IMMINTRIN_H
 #include <SDL2/SDL.h>

@@ -2,6 +2,7 @@
 
 #include "bench/peer.h"
 #include "common/base/basics.h"
+#include "common/base/clock.h"
 #include "common/base/text.h"
 #include "common/parity/parity.h"
 

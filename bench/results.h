@@ -4,7 +4,7 @@
 
 #include "bench/load.h"
 #include "common/base/error.h"
-#include "common/base/timing.h"
+#include "common/base/spread.h"
 
 #include <jansson.h>
 

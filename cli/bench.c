@@ -2,6 +2,7 @@
 #include "cli/commands.h"
 #include "cli/frames.h"
 #include "common/base/clock.h"
+#include "common/base/spread.h"
 
 #include <stdlib.h>
 
@@ -15,13 +16,9 @@ typedef struct BenchOptions {
 
 // In milliseconds.
 typedef struct Timings {
-    double load, first, median, least, most;
+    double load, first;
+    Spread rest;
 } Timings;
-
-static int compare_times(const void *left, const void *right) {
-    const double a = *(const double *)left, b = *(const double *)right;
-    return (a > b) - (a < b);
-}
 
 // One extra frame goes first, since it also builds mipmaps, starts threads and touches memory.
 static bool time_frames(Timings *timings, const Stage *stage, const BenchOptions *options,
@@ -37,12 +34,8 @@ static bool time_frames(Timings *timings, const Stage *stage, const BenchOptions
         ok = rast_scene_draw(stage->scene, stage->target, &options->frame, error);
         times[i] = now_ms() - start;
     }
-    double *counted = times + 1;
-    qsort(counted, count, sizeof *counted, compare_times);
     timings->first = times[0];
-    timings->median = (counted[(count - 1) / 2] + counted[count / 2]) / 2;
-    timings->least = counted[0];
-    timings->most = counted[count - 1];
+    timings->rest = spread_of(times + 1, count);
     free(times);
     return ok;
 }
@@ -52,14 +45,14 @@ static ExitStatus print_timings(const Timings *timings, const Stage *stage,
     const rast_buffers size = rast_target_buffers(stage->target);
     const char *renderer = rast_context_describe(stage->ctx);
     if (options->json) {
-        return print_json(json_pack("{sf sf sf sf sf si si si so}", "median_ms", timings->median,
-                                    "min_ms", timings->least, "max_ms", timings->most, "first_ms",
-                                    timings->first, "load_ms", timings->load, "frames",
-                                    options->frames, "width", size.width, "height", size.height,
-                                    "renderer", json_text(renderer)));
+        return print_json(json_pack("{sf sf sf sf sf si si si so}", "median_ms",
+                                    timings->rest.median, "min_ms", timings->rest.least, "max_ms",
+                                    timings->rest.most, "first_ms", timings->first, "load_ms",
+                                    timings->load, "frames", options->frames, "width", size.width,
+                                    "height", size.height, "renderer", json_text(renderer)));
     }
-    print_line("%.3f ms a frame (median of %d, from %.3f to %.3f)", timings->median,
-               options->frames, timings->least, timings->most);
+    print_line("%.3f ms a frame (median of %d, from %.3f to %.3f)", timings->rest.median,
+               options->frames, timings->rest.least, timings->rest.most);
     print_line("%dx%d on %s; %.1f ms to load, %.1f ms for the first frame", size.width, size.height,
                renderer, timings->load, timings->first);
     return EXIT_OK;

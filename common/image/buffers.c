@@ -1,6 +1,7 @@
 #include "common/image/buffers.h"
 
 #include "common/base/error.h"
+#include "common/base/memory.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -31,7 +32,7 @@ static size_t packed_size(const rast_buffers *buffers) {
 }
 
 static bool image_allocate(rast_image *image, const rast_buffers *buffers, rast_error *error) {
-    *image = (rast_image){buffers->width, buffers->height, malloc(packed_size(buffers))};
+    *image = (rast_image){buffers->width, buffers->height, allocate_aligned(packed_size(buffers))};
     return image->pixels || fail_memory(error);
 }
 
@@ -70,7 +71,7 @@ bool image_from_target_ids(rast_image *image, const rast_target *target, rast_er
 // Writes the header and leaves room for the values. `kind` is NumPy's letter for their type.
 static bool npy_start(Bytes *npy, const rast_buffers *buffers, char kind, rast_error *error) {
     npy->size = NPY_HEADER_BYTES + packed_size(buffers);
-    npy->data = malloc(npy->size);
+    npy->data = allocate_aligned(npy->size);
     if (!npy->data) {
         return fail_memory(error);
     }

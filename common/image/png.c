@@ -2,6 +2,7 @@
 
 #include "common/base/basics.h"
 #include "common/base/error.h"
+#include "common/base/memory.h"
 #include "common/image/stb.h"
 
 #include <libdeflate.h>
@@ -154,7 +155,7 @@ static bool is_opaque(const rast_image *image) {
 // A quarter less to compress and to store.
 static Bytes encode_without_alpha(const rast_image *image) {
     const size_t count = (size_t)image->width * (size_t)image->height;
-    uint8_t *rgb = malloc(count * 3 + 1);
+    uint8_t *rgb = allocate_aligned(count * 3 + 1);
     if (!rgb) {
         return (Bytes){0};
     }

@@ -1,13 +1,6 @@
-#include "common/base/timing.h"
+#include "common/base/spread.h"
 
 #include <stdlib.h>
-#include <time.h>
-
-double now_ms(void) {
-    struct timespec time;
-    clock_gettime(CLOCK_MONOTONIC, &time);
-    return (double)time.tv_sec * 1e3 + (double)time.tv_nsec / 1e6;
-}
 
 static int compare_values(const void *left, const void *right) {
     const double a = *(const double *)left, b = *(const double *)right;
