@@ -130,11 +130,10 @@ bool assimp_read(Import *import) {
     if (!load_assimp(&assimp, import->error)) {
         return false;
     }
-    unsigned steps = aiProcess_Triangulate | aiProcess_SortByPType;
-    if (import->format == FORMAT_OTHER) {
-        steps |=
-            aiProcess_ValidateDataStructure | aiProcess_GenUVCoords | aiProcess_TransformUVCoords;
-    }
+    const unsigned steps =
+        import->format == FORMAT_OTHER
+            ? aiProcess_ValidateDataStructure | aiProcess_GenUVCoords | aiProcess_TransformUVCoords
+            : 0;
     FileSystem system = {.io = {.OpenProc = open_file, .CloseProc = close_file}, .import = import};
     pthread_mutex_lock(&assimp_lock);
     import->scene = assimp.ImportFileEx(import->served.items[0].name, steps, &system.io);

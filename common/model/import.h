@@ -160,7 +160,8 @@ typedef struct ImportedMesh {
     Vector origin;
     bool done;
 } ImportedMesh;
-bool mesh_import(Import *import, const struct aiMesh *mesh, const Matrix *placed,
+// Takes its primitives of 1, 2 or 3 corners.
+bool mesh_import(Import *import, const struct aiMesh *mesh, size_t corners, const Matrix *placed,
                  ImportedMesh *imported);
 
 // pose.c: the positions and normals at rest. `normals` may be NULL.

@@ -97,13 +97,15 @@ static bool number_node(Import *import, json_t *numbers, const struct aiNode *no
     return *number < next || add_node(import, node);
 }
 
+// Each of Assimp's meshes gives up to three: its triangles, its lines and its points.
 static bool add_parts(Import *import, const PlacedNode *placed, ImportedMesh *meshes,
                       json_t *numbers) {
     size_t node = SIZE_MAX;
-    for (size_t i = 0; i < placed->node->mNumMeshes; i++) {
-        const struct aiMesh *mesh = import->scene->mMeshes[placed->node->mMeshes[i]];
-        ImportedMesh *imported = &meshes[placed->node->mMeshes[i]];
-        if (!imported->done && !mesh_import(import, mesh, &placed->matrix, imported)) {
+    for (size_t i = 0; i < 3 * (size_t)placed->node->mNumMeshes; i++) {
+        const size_t index = placed->node->mMeshes[i / 3], corners = 3 - i % 3;
+        const struct aiMesh *mesh = import->scene->mMeshes[index];
+        ImportedMesh *imported = &meshes[3 * index + i % 3];
+        if (!imported->done && !mesh_import(import, mesh, corners, &placed->matrix, imported)) {
             return false;
         }
         if (!imported->mesh) {
@@ -126,7 +128,7 @@ static bool add_parts(Import *import, const PlacedNode *placed, ImportedMesh *me
 static bool gather_parts(Import *import) {
     const Matrix identity = matrix_widen(&IDENTITY);
     const struct aiScene *scene = import->scene;
-    ImportedMesh *meshes = import_scratch(import, scene->mNumMeshes, sizeof *meshes);
+    ImportedMesh *meshes = import_scratch(import, scene->mNumMeshes, 3 * sizeof *meshes);
     json_t *numbers = json_object();
     bool ok = meshes && (!scene->mRootNode || place_nodes(import, scene->mRootNode, &identity, 0));
     for (size_t i = 0; ok && i < import->nodes.count; i++) {

@@ -2,6 +2,7 @@
 #include "common/base/basics.h"
 #include "common/draw/srgb.h"
 #include "common/model/box.h"
+#include "common/model/faces.h"
 #include "common/model/import.h"
 
 #include <rastrum/shapes.h>
@@ -12,6 +13,7 @@ static const double SMOOTH_COSINE = 0.866;
 typedef struct Conversion {
     Import *import;
     const struct aiMesh *from;
+    size_t corners; // of the primitives that are wanted
     const MaterialSource *source;
     ModelMesh *mesh;
     rast_geometry geometry;
@@ -29,33 +31,64 @@ static void *allocate(Conversion *conversion, size_t count, size_t size) {
     return memory;
 }
 
-// Assimp has sorted the faces, so that all of a mesh's have the same number of corners. A cloud of
-// points has no faces.
+// A cloud of points has no faces.
+static bool is_cloud(const struct aiMesh *mesh) {
+    return !mesh->mFaces || mesh->mNumFaces == 0;
+}
+
+// The most indices that the mesh's primitives with that many corners take.
+static size_t count_indices(const struct aiMesh *mesh, size_t corners) {
+    size_t count = is_cloud(mesh) && corners == 1 ? mesh->mNumVertices : 0;
+    for (size_t i = 0; !is_cloud(mesh) && i < mesh->mNumFaces; i++) {
+        const size_t given = mesh->mFaces[i].mNumIndices;
+        count += min_size(given, 3) == corners ? corners * (given - corners + 1) : 0;
+    }
+    return count;
+}
+
+static bool take_face(const Conversion *conversion, const struct aiFace *face, uint32_t **indices) {
+    rast_error *error = conversion->import->error;
+    for (size_t i = 0; i < face->mNumIndices; i++) {
+        if (face->mIndices[i] >= conversion->from->mNumVertices) {
+            return fail(error, "a face has an index out of range");
+        }
+    }
+    if (face->mNumIndices < 3) {
+        *indices = mempcpy(*indices, face->mIndices, face->mNumIndices * sizeof **indices);
+        return true;
+    }
+    if (face->mNumIndices > RAST_MAX_POLYGON_POINTS) {
+        return fail(error, "a face has more than the limit of %d corners", RAST_MAX_POLYGON_POINTS);
+    }
+    return face_triangulate(&(Face){conversion->posed, face->mIndices, face->mNumIndices},
+                            indices) ||
+           fail_memory(error);
+}
+
 static bool take_indices(Conversion *conversion, bool mirrored) {
     const struct aiMesh *from = conversion->from;
-    const bool cloud = !from->mFaces || from->mNumFaces == 0;
-    const size_t corners = cloud ? 1 : min_size(from->mFaces[0].mNumIndices, 3);
-    const size_t faces = cloud ? from->mNumVertices : from->mNumFaces;
-    uint32_t *indices = allocate(conversion, faces * corners + 1, sizeof *indices);
+    const size_t corners = conversion->corners;
+    uint32_t *indices = allocate(conversion, conversion->geometry.index_count, sizeof *indices),
+             *end = indices;
     conversion->used = allocate(conversion, from->mNumVertices, sizeof(bool));
     if (!indices || !conversion->used) {
         return false;
     }
-    memset(conversion->used, 0, from->mNumVertices * sizeof(bool));
-    size_t count = 0;
-    for (size_t i = 0; i < faces; i++) {
-        for (size_t k = 0; k < corners && (cloud || from->mFaces[i].mNumIndices == corners); k++) {
-            const size_t index =
-                cloud ? i : from->mFaces[i].mIndices[mirrored ? corners - 1 - k : k];
-            if (index >= from->mNumVertices) {
-                return fail(conversion->import->error, "a face has an index out of range");
-            }
-            indices[count++] = (uint32_t)index;
-            conversion->used[index] = true;
+    for (uint32_t i = 0; i < (is_cloud(from) ? from->mNumVertices : from->mNumFaces); i++) {
+        const struct aiFace *face = is_cloud(from) ? &(struct aiFace){1, &i} : &from->mFaces[i];
+        if (min_size(face->mNumIndices, 3) == corners && !take_face(conversion, face, &end)) {
+            return false;
         }
     }
+    for (uint32_t *triangle = indices; mirrored && corners == 3 && triangle < end; triangle += 3) {
+        memcpy(triangle, (const uint32_t[]){triangle[1], triangle[0]}, 2 * sizeof *triangle);
+    }
+    memset(conversion->used, 0, from->mNumVertices * sizeof(bool));
+    for (const uint32_t *index = indices; index < end; index++) {
+        conversion->used[*index] = true;
+    }
     conversion->geometry.indices = indices;
-    conversion->geometry.index_count = count;
+    conversion->geometry.index_count = (size_t)(end - indices);
     conversion->geometry.topology =
         corners == 3 ? RAST_TRIANGLES : (corners == 2 ? RAST_LINES : RAST_POINTS);
     return true;
@@ -224,18 +257,20 @@ static bool convert(Conversion *conversion, const Matrix *placed, ImportedMesh *
     return take_uvs(conversion) && take_colors(conversion) && make_mesh(conversion);
 }
 
-bool mesh_import(Import *import, const struct aiMesh *mesh, const Matrix *placed,
+bool mesh_import(Import *import, const struct aiMesh *mesh, size_t corners, const Matrix *placed,
                  ImportedMesh *imported) {
     imported->done = true;
-    if (mesh->mNumVertices == 0 || !mesh->mVertices) {
+    const size_t indices = count_indices(mesh, corners);
+    if (indices == 0 || mesh->mNumVertices == 0 || !mesh->mVertices) {
         return true;
     }
     Conversion conversion = {
         .import = import,
         .from = mesh,
+        .corners = corners,
         .source = material_for(import, mesh),
         .mesh = arena_copy(&import->model->arena, &(ModelMesh){0}, sizeof(ModelMesh)),
-        .geometry = {.vertex_count = mesh->mNumVertices},
+        .geometry = {.vertex_count = mesh->mNumVertices, .index_count = indices},
     };
     const bool ok = conversion.source && (conversion.mesh || fail_memory(import->error)) &&
                     convert(&conversion, placed, imported);
