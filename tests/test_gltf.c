@@ -251,6 +251,28 @@ TEST(colours_are_in_linear_light) {
     }
 }
 
+// With only ambient light at half strength.
+static uint32_t lit_pixel(const char *material) {
+    const Canvas canvas =
+        draw_model_with(write_gltf((Sample){.materials = material}),
+                        ", 'lighting': {'lights': [{'type': 'ambient', 'intensity': 0.5}]}");
+    const uint32_t color = canvas_pixel(&canvas, 6, 1);
+    canvas_close(&canvas);
+    return color;
+}
+
+TEST(unlit_and_emissive_materials_need_no_light) {
+    assert_near(lit_pixel(colored("1, 0, 0, 1", "")), 0x800000ff, 1);
+    assert_int_equal(
+        lit_pixel(colored("1, 0, 0, 1", ", 'extensions': {'KHR_materials_unlit': {}}")),
+        0xff0000ff);
+    assert_near(lit_pixel(colored("1, 0, 0, 1", ", 'emissiveFactor': [0, 0, 1]")), 0x8000ffff, 1);
+    assert_near(
+        lit_pixel(colored("1, 0, 0, 1",
+                          ", 'emissiveFactor': [1, 0.5, 1], 'emissiveTexture': {'index': 0}")),
+        0x80bc00ff, 1);
+}
+
 TEST(alpha_is_ignored_cut_off_or_blended) {
     assert_int_equal(pixel_of((Sample){.materials = colored("1, 0, 0, 0.4", "")}, 4, 4),
                      0xff0000ff);
@@ -361,6 +383,7 @@ int main(void) {
         cmocka_unit_test_setup(a_back_shows_only_if_it_is_double_sided, set_up),
         cmocka_unit_test_setup(textures_take_their_transform_uv_set_wrap_and_filter, set_up),
         cmocka_unit_test_setup(colours_are_in_linear_light, set_up),
+        cmocka_unit_test_setup(unlit_and_emissive_materials_need_no_light, set_up),
         cmocka_unit_test_setup(alpha_is_ignored_cut_off_or_blended, set_up),
         cmocka_unit_test_setup(see_through_parts_are_drawn_last_from_the_back_and_are_picked,
                                set_up),

@@ -79,6 +79,24 @@ TEST(the_view_follows_yaw_pitch_and_up) {
                     "are for a model");
 }
 
+static uint8_t level_at(const char *path, size_t x, size_t y) {
+    rast_image image;
+    assert_true(rast_image_load(&image, path, NULL));
+    const uint8_t level = image.pixels[4 * (y * (size_t)image.width + x)];
+    rast_image_free(&image);
+    return level;
+}
+
+TEST(the_lights_show_each_side_and_follow_the_camera) {
+    need_importer();
+    assert_exits(0, "rastrum render box.obj --size 64x64 -o a.png && rastrum render box.obj --size "
+                    "64x64 --yaw 210 -o b.png && "
+                    "rastrum diff a.png b.png --tolerance 1 --max-pixels 4");
+    const uint8_t top = level_at("a.png", 32, 22), front = level_at("a.png", 18, 38),
+                  side = level_at("a.png", 50, 33);
+    assert_true(top < 255 && top > front + 10 && front > side + 10 && side > 100);
+}
+
 TEST(a_turntable_goes_once_round_and_stays_in_view) {
     need_importer();
     assert_exits(0, "rastrum render box.obj --frames 8 --yaw 0 --pitch 0 --size 64x64 -o t%%d.png "
@@ -187,6 +205,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test_setup(a_model_fills_its_picture_at_any_scale_offset_and_shape, set_up),
         cmocka_unit_test_setup(the_view_follows_yaw_pitch_and_up, set_up),
+        cmocka_unit_test_setup(the_lights_show_each_side_and_follow_the_camera, set_up),
         cmocka_unit_test_setup(a_turntable_goes_once_round_and_stays_in_view, set_up),
         cmocka_unit_test_setup(several_inputs_go_to_a_folder_and_a_bad_one_stops_no_other, set_up),
         cmocka_unit_test_setup(no_output_replaces_a_file_that_a_model_refers_to, set_up),

@@ -79,6 +79,22 @@ TEST(a_concave_face_is_drawn_once_from_whichever_corner_it_starts) {
     }
 }
 
+static void write_face(const int *xy, size_t corners) {
+    const char *vertices = "", *face = "f";
+    for (size_t i = 0; i < corners; i++) {
+        vertices = text_of("%sv %d %d 0\n", vertices, xy[2 * i], xy[2 * i + 1]);
+        face = text_of("%s %zu", face, i + 1);
+    }
+    write_text("m.obj", text_of("%s%s\n", vertices, face));
+}
+
+TEST(a_face_may_have_a_hole_or_touch_itself) {
+    write_face((const int[]){0, 0, 8, 0, 8, 8, 0, 8, 0, 0, 2, 2, 2, 6, 6, 6, 6, 2, 2, 2}, 10);
+    assert_covered_once("m.obj", 64 - 16);
+    write_face((const int[]){0, 0, 4, 0, 4, 4, 8, 4, 8, 8, 4, 8, 4, 4, 0, 4}, 8);
+    assert_covered_once("m.obj", 32);
+}
+
 TEST(a_map_is_found_past_options_spaces_backslashes_and_letter_case) {
     write_quarters("my maps/four colours.png");
     write_quarters("near.png");
@@ -268,6 +284,7 @@ int main(void) {
         cmocka_unit_test_setup(an_obj_reads_the_same_however_it_is_spelled, set_up),
         cmocka_unit_test_setup(a_concave_face_is_drawn_once_from_whichever_corner_it_starts,
                                set_up),
+        cmocka_unit_test_setup(a_face_may_have_a_hole_or_touch_itself, set_up),
         cmocka_unit_test_setup(a_map_is_found_past_options_spaces_backslashes_and_letter_case,
                                set_up),
         cmocka_unit_test_setup(a_maps_scale_offset_and_clamp_are_honoured, set_up),

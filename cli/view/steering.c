@@ -1,14 +1,8 @@
 #include "cli/view/steering.h"
 
-enum { DEGREES_A_HEIGHT = 180, STEEPEST = 89 };
+#include "common/scene/framing.h"
 
-// The camera's right, up and back.
-static Matrix camera_axes(const rast_camera *camera) {
-    rast_mat4 view = IDENTITY, projection;
-    rast_camera_matrices(camera, 1, 1, &view, &projection, NULL);
-    const float *m = view.m;
-    return (Matrix){{m[0], m[4], m[8], 0, m[1], m[5], m[9], 0, m[2], m[6], m[10], 0, 0, 0, 0, 1}};
-}
+enum { DEGREES_A_HEIGHT = 180, STEEPEST = 89 };
 
 static Vector line_to_eye(const rast_camera *camera) {
     return minus(vector_widen(camera->eye), vector_widen(camera->target));
@@ -56,7 +50,8 @@ void steer_round(Steering *steering, const rast_camera *camera, double right, do
 
 void steer_across(Steering *steering, const rast_camera *camera, double right, double down) {
     const rast_camera now = steered(camera, steering);
-    const Matrix axes = camera_axes(&now);
+    Matrix axes;
+    camera_axes(&axes, &now, NULL);
     const SinCos half = sin_cos_degrees((now.fov == 0 ? 45 : now.fov) / 2);
     const double in_view = now.type == RAST_CAMERA_PERSPECTIVE
                                ? 2 * magnitude(line_to_eye(&now)) * half.sin / half.cos

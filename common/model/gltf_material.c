@@ -50,6 +50,11 @@ static void read_transform(const json_t *transform, MaterialSource *source) {
     source->uv_set = set ? (unsigned)json_integer_value(set) : source->uv_set;
 }
 
+static bool read_use(Import *import, const json_t *use, MaterialSource *source) {
+    read_transform(gltf_extension(use, "KHR_texture_transform"), source);
+    return find_image(import, gltf_follow(&import->gltf, use, "index", "textures"), &source->image);
+}
+
 bool gltf_complete_material(Import *import, const struct aiMesh *mesh, MaterialSource *source) {
     const Gltf *gltf = &import->gltf;
     const json_t *material =
@@ -62,9 +67,7 @@ bool gltf_complete_material(Import *import, const struct aiMesh *mesh, MaterialS
     if (!material) {
         source->material.color.set = false;
     }
-    if (!use) {
-        return true;
-    }
-    read_transform(gltf_extension(use, "KHR_texture_transform"), source);
-    return find_image(import, gltf_follow(gltf, use, "index", "textures"), &source->image);
+    return (!use || read_use(import, use, source)) &&
+           (!source->glow ||
+            read_use(import, json_object_get(material, "emissiveTexture"), source->glow));
 }

@@ -49,6 +49,7 @@ typedef struct MaterialSource {
     unsigned uv_set;
     double uv_rows[2][3]; // from Assimp's (u, v, 1), whose v runs upwards, to the texture's UV
     bool defined;         // OBJ: a material file has it
+    struct MaterialSource *glow; // glTF: its emissive factor and texture, if it has such a texture
 } MaterialSource;
 
 // A texture that has been made, for materials that ask for the same.

@@ -103,9 +103,8 @@ bool materials_list_files(Import *import) {
     return true;
 }
 
-static void read_sampling(const struct aiMaterial *from, MaterialSource *source) {
+static void read_sampling(const struct aiMaterial *from, unsigned type, MaterialSource *source) {
     rast_texture_desc *sampling = &source->sampling;
-    const unsigned type = aiTextureType_DIFFUSE;
     sampling->wrap_u = get_wrap(find(from, AI_MATKEY_MAPPINGMODE_U(type, 0)));
     sampling->wrap_v = get_wrap(find(from, AI_MATKEY_MAPPINGMODE_V(type, 0)));
     const int32_t shrunk = get_int(find(from, AI_MATKEY_GLTF_MAPPINGFILTER_MIN(type, 0)), 0);
@@ -119,12 +118,16 @@ static void read_sampling(const struct aiMaterial *from, MaterialSource *source)
 }
 
 // glTF's factors are in linear light.
+static rast_color get_factor(const struct aiMaterialProperty *property) {
+    float rgba[4] = {1, 1, 1, 1};
+    get_floats(property, rgba, 4);
+    return rast_rgba((float)srgb_encode(saturate(rgba[0])), (float)srgb_encode(saturate(rgba[1])),
+                     (float)srgb_encode(saturate(rgba[2])), saturate(rgba[3]));
+}
+
 static void read_gltf(const struct aiMaterial *from, ModelMaterial *material) {
-    float color[4] = {1, 1, 1, 1};
-    get_floats(find(from, AI_MATKEY_COLOR_DIFFUSE), color, 4);
-    material->color =
-        rast_rgba((float)srgb_encode(saturate(color[0])), (float)srgb_encode(saturate(color[1])),
-                  (float)srgb_encode(saturate(color[2])), saturate(color[3]));
+    material->color = get_factor(find(from, AI_MATKEY_COLOR_DIFFUSE));
+    material->emissive = get_factor(find(from, AI_MATKEY_COLOR_EMISSIVE));
     const char *mode = get_string(find(from, AI_MATKEY_GLTF_ALPHAMODE));
     material->alpha = strcmp(mode, "BLEND") == 0
                           ? ALPHA_BLEND
@@ -137,6 +140,20 @@ static void read_gltf(const struct aiMaterial *from, ModelMaterial *material) {
     const float smooth = saturate(get_float(find(from, AI_MATKEY_GLOSSINESS_FACTOR), 1 - rough));
     material->highlight = 0.5F * smooth * smooth;
     material->shininess = 4 + 156 * smooth * smooth;
+}
+
+static bool read_glow(Import *import, const struct aiMaterial *from, MaterialSource *source) {
+    if (source->material.unlit || !find(from, AI_MATKEY_TEXTURE_EMISSIVE(0))) {
+        return true;
+    }
+    source->glow = import_scratch(import, 1, sizeof *source);
+    if (source->glow) {
+        *source->glow = plain_material();
+        source->glow->material.color = source->material.emissive;
+        source->material.emissive.set = false;
+        read_sampling(from, aiTextureType_EMISSIVE, source->glow);
+    }
+    return source->glow != NULL;
 }
 
 // Other formats do not say reliably which faces are meant to be seen, so both sides are drawn.
@@ -177,15 +194,17 @@ static bool read_material(Import *import, const struct aiMesh *mesh, MaterialSou
     switch (import->format) {
     case FORMAT_GLTF:
         read_gltf(from, &source->material);
-        read_sampling(from, source);
-        return gltf_complete_material(import, mesh, source);
+        read_sampling(from, aiTextureType_DIFFUSE, source);
+        return read_glow(import, from, source) && gltf_complete_material(import, mesh, source);
     case FORMAT_OBJ:
         *source = import->materials.items[number < import->materials.count ? number : 0];
         return true;
     case FORMAT_PLY:
         return !import->ply_texture || find_image(import, import->ply_texture, &source->image);
     case FORMAT_STL: return true;
-    default: read_sampling(from, source); return read_other(import, from, source);
+    default:
+        read_sampling(from, aiTextureType_DIFFUSE, source);
+        return read_other(import, from, source);
     }
 }
 
@@ -205,5 +224,8 @@ const MaterialSource *material_for(Import *import, const struct aiMesh *mesh) {
         settle_by_custom(source);
     }
     import->sources[mesh->mMaterialIndex] = source;
-    return texture_for(import, source, &source->material.texture) ? source : NULL;
+    MaterialSource *glow = source->glow;
+    const bool ok = texture_for(import, source, &source->material.texture) &&
+                    (!glow || texture_for(import, glow, &glow->material.texture));
+    return ok ? source : NULL;
 }

@@ -128,9 +128,9 @@ static bool take_positions(Conversion *conversion, Vector *origin) {
     return true;
 }
 
-static bool take_uvs(Conversion *conversion) {
+static bool take_uvs(Conversion *conversion, const MaterialSource *source) {
     const struct aiMesh *from = conversion->from;
-    const MaterialSource *source = conversion->source;
+    conversion->geometry.uvs.data = NULL;
     const struct aiVector3D *given = source->uv_set < AI_MAX_NUMBER_OF_TEXTURECOORDS
                                          ? from->mTextureCoords[source->uv_set]
                                          : NULL;
@@ -212,6 +212,27 @@ static rast_geometry *with_normals(const Import *import, const rast_geometry *ge
     return sharp ? flat : smooth;
 }
 
+static rast_mesh *create_mesh(Import *import, const rast_geometry *geometry) {
+    if (!list_reserve(&import->model->meshes, 1)) {
+        (void)fail_memory(import->error);
+        return NULL;
+    }
+    rast_mesh *mesh = rast_mesh_create(import->ctx, geometry, import->error);
+    return mesh && list_push(&import->model->meshes, mesh) ? mesh : NULL;
+}
+
+static bool make_glow(Conversion *conversion) {
+    const MaterialSource *glow = conversion->source->glow;
+    if (!glow || !glow->material.texture) {
+        return true;
+    }
+    conversion->geometry.colors.data = conversion->geometry.normals.data = NULL;
+    conversion->mesh->glow = glow->material;
+    conversion->mesh->glow_mesh =
+        take_uvs(conversion, glow) ? create_mesh(conversion->import, &conversion->geometry) : NULL;
+    return conversion->mesh->glow_mesh != NULL;
+}
+
 static bool make_mesh(Conversion *conversion) {
     Import *import = conversion->import;
     const rast_geometry *geometry = &conversion->geometry;
@@ -224,16 +245,13 @@ static bool make_mesh(Conversion *conversion) {
         mesh->material.color = rast_rgba(1, 1, 1, 1);
         mesh->uncolored = !geometry->colors.data && !mesh->material.texture;
     }
-    if (!list_reserve(&import->model->meshes, 1)) {
-        return fail_memory(import->error);
-    }
     rast_geometry *built = NULL;
     if (triangles && !geometry->normals.data) {
         geometry = built = with_normals(import, geometry);
     }
-    mesh->mesh = geometry ? rast_mesh_create(import->ctx, geometry, import->error) : NULL;
+    mesh->mesh = geometry ? create_mesh(import, geometry) : NULL;
     rast_geometry_free(built);
-    return mesh->mesh && list_push(&import->model->meshes, mesh->mesh);
+    return mesh->mesh != NULL;
 }
 
 static bool convert(Conversion *conversion, const Matrix *placed, ImportedMesh *imported) {
@@ -254,7 +272,8 @@ static bool convert(Conversion *conversion, const Matrix *placed, ImportedMesh *
     }
     imported->mesh = conversion->mesh;
     take_normals(conversion);
-    return take_uvs(conversion) && take_colors(conversion) && make_mesh(conversion);
+    return take_uvs(conversion, conversion->source) && take_colors(conversion) &&
+           make_mesh(conversion) && make_glow(conversion);
 }
 
 bool mesh_import(Import *import, const struct aiMesh *mesh, size_t corners, const Matrix *placed,

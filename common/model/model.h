@@ -12,7 +12,7 @@ typedef enum AlphaMode { ALPHA_OPAQUE, ALPHA_MASK, ALPHA_BLEND } AlphaMode;
 
 // Colours are in sRGB, as a draw's are.
 typedef struct ModelMaterial {
-    rast_color color;
+    rast_color color, emissive;  // the second may be unset
     const rast_texture *texture; // or NULL
     AlphaMode alpha;
     float cutoff; // for ALPHA_MASK
@@ -24,7 +24,10 @@ typedef struct ModelMesh {
     rast_mesh *mesh;
     rast_topology topology;
     ModelMaterial material;
-    bool uncolored;          // the file gives it no colour of any kind, so it is white
+    bool uncolored; // the file gives it no colour of any kind, so it is white
+    // Light that it gives off by a texture, which may have UVs of its own. Else NULL.
+    rast_mesh *glow_mesh;
+    ModelMaterial glow;
     const rast_vec3 *points; // the positions that are drawn, less any that are not finite
     size_t point_count;
     Vector center; // of their box

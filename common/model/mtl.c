@@ -11,7 +11,7 @@ typedef struct Mtl {
     json_t *numbers;
     MaterialSource *current;
     MaterialSource unused; // takes the lines of a material that the model does not use
-    bool has_opacity;
+    bool has_opacity, has_glow_map;
 } Mtl;
 
 // Takes the next word only if it is a number.
@@ -69,7 +69,7 @@ static void start_material(Mtl *mtl, const char *name) {
         number ? &mtl->import->materials.items[json_integer_value(number)] : &mtl->unused;
     *mtl->current = plain_material();
     mtl->current->defined = true;
-    mtl->has_opacity = false;
+    mtl->has_opacity = mtl->has_glow_map = false;
 }
 
 static bool read_color(const Mtl *mtl, char *line, float rgb[3]) {
@@ -98,6 +98,8 @@ static bool read_property(Mtl *mtl, const char *keyword, char *line) {
         }
         material->color =
             rast_rgba(rgb[0], rgb[1], rgb[2], material->color.set ? material->color.a : 1);
+    } else if (same_word(keyword, "Ke") && !mtl->has_glow_map && take_floats(&line, rgb) == 3) {
+        material->emissive = rast_rgba(saturate(rgb[0]), saturate(rgb[1]), saturate(rgb[2]), 1);
     } else if (!take_float(&line, &value)) {
         return true;
     } else if (same_word(keyword, "d")) {
@@ -130,6 +132,10 @@ static bool read_line(Mtl *mtl, char *line) {
     }
     if (same_word(keyword, "map_d")) {
         return read_map(mtl, line, source->image.name ? &other : source, &source->opacity);
+    }
+    if (same_word(keyword, "map_Ke")) { // Ke alone would then make all of the mesh glow
+        mtl->has_glow_map = true;
+        source->material.emissive.set = false;
     }
     // The other maps are not drawn, but no output may replace them.
     if (strcasestr(keyword, "map_") || same_word(keyword, "bump") || same_word(keyword, "norm") ||

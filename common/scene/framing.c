@@ -113,3 +113,11 @@ bool frame_model(Framing *framing, const Model *model, const rast_model_view *vi
     };
     return true;
 }
+
+bool camera_axes(Matrix *axes, const rast_camera *camera, rast_error *error) {
+    rast_mat4 view = IDENTITY, projection;
+    const bool ok = rast_camera_matrices(camera, 1, 1, &view, &projection, error);
+    const float *m = view.m;
+    *axes = (Matrix){{m[0], m[4], m[8], 0, m[1], m[5], m[9], 0, m[2], m[6], m[10], 0, 0, 0, 0, 1}};
+    return ok;
+}

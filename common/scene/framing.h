@@ -15,4 +15,7 @@ typedef struct Framing {
 bool frame_model(Framing *framing, const Model *model, const rast_model_view *view,
                  rast_error *error);
 
+// Its columns are the camera's right, up and back, in the world.
+bool camera_axes(Matrix *axes, const rast_camera *camera, rast_error *error);
+
 #endif

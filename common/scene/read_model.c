@@ -2,12 +2,15 @@
 #include "common/base/basics.h"
 #include "common/base/text.h"
 #include "common/image/decode.h"
+#include "common/light/surface.h"
 #include "common/scene/framing.h"
 #include "common/scene/reader.h"
 
 #include <stdio.h>
 
-enum { THUMBNAIL_SIZE = 512, STAND_IN_COLOR = 0xc4c8d0 };
+enum { THUMBNAIL_SIZE = 512, STAND_IN_COLOR = 0xd8dce4 };
+
+static const rast_surface UNLIT = {.lit = RAST_OFF};
 
 // One draw of a model.
 typedef struct Placement {
@@ -23,6 +26,10 @@ typedef struct Placement {
 
 static void destroy_model(void *model) {
     model_destroy(model);
+}
+
+static void destroy_lighting(void *lighting) {
+    rast_lighting_destroy(lighting);
 }
 
 static const Model *load_model(Reader *reader, const char *path) {
@@ -47,6 +54,16 @@ bool read_model_mesh(const Field *field, SceneMesh *mesh) {
     mesh->name = field->key;
     mesh->model = load_model(field->reader, path);
     return mesh->model || field_blame(field);
+}
+
+// What the draw itself gives comes first.
+static const rast_surface *part_surface(const Placement *placement, const ModelMaterial *material) {
+    rast_surface surface = *surface_of(&placement->draw->desc.state);
+    surface.lit = material->unlit && surface.lit == RAST_AUTO ? RAST_OFF : surface.lit;
+    surface.highlight = surface.highlight != 0 ? surface.highlight : material->highlight;
+    surface.shininess = surface.shininess != 0 ? surface.shininess : material->shininess;
+    surface.emissive = surface.emissive.set ? surface.emissive : material->emissive;
+    return reader_keep(placement->reader, &surface, sizeof surface);
 }
 
 static bool place_part(const Placement *placement, const ModelPart *part, SceneDraw *draw) {
@@ -76,7 +93,8 @@ static bool place_part(const Placement *placement, const ModelPart *part, SceneD
     if (material->alpha == ALPHA_MASK && !state->alpha_cutoff.set) {
         state->alpha_cutoff = rast_value(saturate(material->cutoff));
     }
-    return desc->model != NULL;
+    state->surface = part_surface(placement, material);
+    return desc->model && state->surface;
 }
 
 static bool push_draw(Reader *reader, const SceneDraw *draw) {
@@ -141,10 +159,41 @@ static bool add_cover(const Placement *placement, const ModelPart *part) {
         return false;
     }
     rast_state *state = &draw.desc.state;
+    state->surface = draw.desc.material ? state->surface : &UNLIT;
     state->blend = RAST_BLEND_CUSTOM;
     state->custom_blend = &KEEP;
     state->alpha_cutoff = state->alpha_cutoff.set ? state->alpha_cutoff : rast_value(0.5F / 255);
     return !writes_depth(&draw) || push_draw(placement->reader, &draw);
+}
+
+// Adds its light wherever the part itself is the nearest surface. Like any emissive colour, it
+// shows only in a draw that is lit.
+static bool add_glow(const Placement *placement, const ModelPart *part) {
+    static const rast_custom_blend ADD = {.color = {RAST_FACTOR_ONE, RAST_FACTOR_ONE},
+                                          .alpha = {RAST_FACTOR_ZERO, RAST_FACTOR_ONE}};
+    const rast_draw_desc *given = &placement->draw->desc;
+    const rast_surface *surface = surface_of(&given->state);
+    const bool lit =
+        surface->lit != RAST_OFF && (surface->lighting || placement->reader->pass->lighting);
+    SceneDraw draw;
+    if (!part->mesh->glow_mesh || !lit || placement->own_texture || given->material ||
+        !writes_depth(placement->draw)) {
+        return true;
+    }
+    if (!place_part(placement, part, &draw)) {
+        return false;
+    }
+    draw.desc.mesh = part->mesh->glow_mesh;
+    draw.desc.texture = part->mesh->glow.texture;
+    draw.desc.tint = part->mesh->glow.color;
+    rast_state *state = &draw.desc.state;
+    state->surface = &UNLIT;
+    state->blend = RAST_BLEND_CUSTOM;
+    state->custom_blend = &ADD;
+    state->alpha_cutoff.set = false;
+    state->depth = RAST_DEPTH_EQUAL;
+    state->depth_write = state->write_id = RAST_OFF;
+    return push_draw(placement->reader, &draw);
 }
 
 // A right-handed camera has a negative determinant, since it looks along -z.
@@ -161,26 +210,15 @@ static bool view_mirrors(const rast_camera *camera) {
     return !matrix_mirrors(&matrix);
 }
 
-static bool add_parts(Placement *placement) {
+static bool add_see_through(const Placement *placement, size_t count) {
     Reader *reader = placement->reader;
-    const rast_camera *own_camera = placement->draw->desc.state.camera;
     const ModelPart *parts = placement->model->parts.items,
                     *end = parts + placement->model->parts.count;
-    placement->view_mirrors = view_mirrors(own_camera ? own_camera : &reader->pass->camera);
-    size_t see_through = 0;
-    bool ok = true;
-    for (const ModelPart *part = parts; ok && part < end; part++) {
-        ok = add_solid(placement, part);
-        see_through += is_see_through(placement, part);
-    }
-    if (!ok || see_through == 0) {
-        return ok;
-    }
-    SortedDraws sorted = {
-        .first = reader->pass->draws.count,
-        .next = reader->pass->sorted,
-        .draws = arena_alloc(&reader->scene->arena, 2 * see_through * sizeof(SortedDraw))};
-    ok = sorted.draws || fail_memory(reader->error);
+    SortedDraws sorted = {.first = reader->pass->draws.count,
+                          .next = reader->pass->sorted,
+                          .draws =
+                              arena_alloc(&reader->scene->arena, 2 * count * sizeof(SortedDraw))};
+    bool ok = sorted.draws || fail_memory(reader->error);
     for (const ModelPart *part = parts; ok && part < end; part++) {
         ok = !is_see_through(placement, part) || add_layers(placement, part, &sorted);
     }
@@ -189,6 +227,26 @@ static bool add_parts(Placement *placement) {
     }
     reader->pass->sorted = ok ? reader_keep(reader, &sorted, sizeof sorted) : NULL;
     return reader->pass->sorted != NULL;
+}
+
+static bool add_parts(Placement *placement) {
+    const rast_camera *own_camera = placement->draw->desc.state.camera;
+    const ModelPart *parts = placement->model->parts.items,
+                    *end = parts + placement->model->parts.count;
+    placement->view_mirrors =
+        view_mirrors(own_camera ? own_camera : &placement->reader->pass->camera);
+    size_t see_through = 0;
+    bool ok = true;
+    for (const ModelPart *part = parts; ok && part < end; part++) {
+        ok = add_solid(placement, part) &&
+             (is_see_through(placement, part) || add_glow(placement, part));
+        see_through += is_see_through(placement, part);
+    }
+    ok = ok && (see_through == 0 || add_see_through(placement, see_through));
+    for (const ModelPart *part = parts; ok && part < end; part++) {
+        ok = !is_see_through(placement, part) || add_glow(placement, part);
+    }
+    return ok;
 }
 
 // A node's ID comes from the names of its mesh and itself, so other changes to the scene or the
@@ -263,7 +321,12 @@ bool read_bare_model(Reader *reader, const rast_model_view *given) {
         return fail_in(reader->error, "%s", reader->path);
     }
     rast_scene *scene = reader->scene;
-    scene->main = (ScenePass){.size = {view.width, view.height},
+    scene->studio = rast_lighting_create(reader->ctx, &(rast_lighting_desc){0}, reader->error);
+    if (!reader_own(reader, scene->studio, destroy_lighting)) {
+        return false;
+    }
+    scene->main = (ScenePass){.lighting = scene->studio,
+                              .size = {view.width, view.height},
                               .samples = view.samples ? view.samples : 4,
                               .background = view.background,
                               .camera = framing.camera,

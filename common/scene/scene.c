@@ -4,6 +4,7 @@
 #include "common/base/basics.h"
 #include "common/base/float_mode.h"
 #include "common/mesh/sheet.h"
+#include "common/scene/studio.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -173,7 +174,8 @@ IN_DEFAULT_FLOAT_MODE bool draw_frame(rast_scene *scene, rast_target *target,
             return fail_in(error, "passes[%zu]", i);
         }
     }
-    return draw_pass(scene->ctx, target, &main, error);
+    return (!scene->studio || studio_aim(scene->studio, &camera, error)) &&
+           draw_pass(scene->ctx, target, &main, error);
 }
 
 bool rast_scene_draw(rast_scene *scene, rast_target *target, const rast_frame *frame,

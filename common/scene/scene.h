@@ -66,6 +66,7 @@ struct rast_scene {
     ScenePass *passes; // drawn first, in order
     size_t pass_count;
     ScenePass main;
+    rast_lighting *studio; // the lights of a model by itself, or NULL
     LIST(rast_named_entity) entities;
     LIST(const char *) files, warnings;
     LIST(Owned) owned;
