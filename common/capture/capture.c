@@ -3,8 +3,8 @@
 
 #include "common/base/basics.h"
 #include "common/base/error.h"
-#include "common/draw/context.h"
 #include "common/capture/materials.h"
+#include "common/draw/context.h"
 #include "common/draw/draw.h"
 #include "common/draw/geometry.h"
 #include "common/draw/indices.h"
@@ -231,7 +231,8 @@ static bool keep_piece(Capture *capture, const rast_draw_desc *desc, const Piece
     CapturedDraw draw = {.desc = keep_values(capture, desc),
                          .mesh = keep_mesh(capture, copy_mesh(piece))};
     if (capture->out_of_memory || !draw.desc.state.camera || !draw.mesh ||
-        !keep_textures(capture, desc, &draw) || !keep_surface(capture, desc, &draw) || !keep_material(capture, desc, &draw)) {
+        !keep_textures(capture, desc, &draw) || !keep_surface(capture, desc, &draw) ||
+        !keep_material(capture, desc, &draw)) {
         return false;
     }
     const View view = {.camera = *draw.desc.state.camera};

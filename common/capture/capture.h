@@ -39,7 +39,7 @@ typedef struct CapturedDraw {
     const CapturedMesh *mesh;
     const CapturedTexture **textures; // one a slot; NULL is white
     size_t texture_count;
-    const CapturedSurface *surface; // NULL if it is not lit
+    const CapturedSurface *surface;   // NULL if it is not lit
     const CapturedMaterial *material; // or NULL
     const CapturedUniforms *uniforms;
 } CapturedDraw;

@@ -38,10 +38,12 @@ static Value label_matches(Builder *builder, const Node *node, const Node *label
 }
 
 // The lanes that enter here join those that fall through.
-static void enter_label(Lowering *lowering, const Target *end, Value matches) {
+static void enter_label(Lowering *lowering, const Target *end, const Node *node, const Node *label,
+                        Value selector) {
     Builder *builder = lowering->builder;
     regions_close(lowering, end->region_count);
     const Value falling = lowering->mask;
+    const Value matches = label_matches(builder, node, label, selector);
     const Value entering = EMIT(builder, OP_AND, end->entry_mask, matches);
     values_new(lowering, end->value_count / 16); // so that the memory limit bounds this work too
     for (size_t i = 0; i < lowering->values.count; i++) {
@@ -67,14 +69,14 @@ static void lower_switch(Lowering *lowering, const Node *node) {
         const Node *child = node->children[i];
         if (child->kind == NODE_CASE || child->kind == NODE_DEFAULT) {
             has_default |= child->kind == NODE_DEFAULT;
-            enter_label(lowering, &end, label_matches(lowering->builder, node, child, selector));
+            enter_label(lowering, &end, node, child, selector);
         } else {
             lower_in_list(lowering, child);
         }
     }
     // Lanes that match nothing keep their values, as those of the slots do from the start.
     if (!has_default && (end.escaped || !end.slots)) {
-        enter_label(lowering, &end, label_matches(lowering->builder, node, &no_label, selector));
+        enter_label(lowering, &end, node, &no_label, selector);
     }
     target_close(lowering, &end);
     variables_pop(lowering, variable_count);

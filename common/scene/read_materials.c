@@ -10,7 +10,7 @@ typedef struct Pairs {
     size_t count;
 } Pairs;
 
-// A value may be text, a number, or true or false for 1 or 0.
+// A value may be text, a number, or true or false for 1 or 0. A whole number is an int.
 static bool read_pair_of_names(const Field *field, void *value) {
     Pairs *pairs = value;
     rast_name_pair *pair = &pairs->items[pairs->count++];
@@ -19,7 +19,10 @@ static bool read_pair_of_names(const Field *field, void *value) {
         char *text = reader_scratch(field->reader, 64);
         pair->value = json_is_true(field->json) ? "1" : json_is_false(field->json) ? "0" : text;
         if (text) {
-            json_dumpb(field->json, text, 63, JSON_ENCODE_ANY);
+            const size_t length = json_dumpb(field->json, text, 63, JSON_ENCODE_ANY);
+            if (length > 2 && strcmp(text + length - 2, ".0") == 0) {
+                text[length - 2] = 0;
+            }
         }
         return text != NULL;
     }
