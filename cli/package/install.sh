@@ -48,8 +48,8 @@ put_files() {
 # A path as a pkg-config file spells it: from ${prefix} where it can be, so that it can be moved.
 pc_path() { printf '%s\n' "${1/#"$prefix"\//\$\{prefix\}/}" | sed 's/[ "#'\''\\]/\\&/g'; }
 
-# The loader looks in these by itself. Elsewhere a program has to be told where the library is.
-rpath() { [[ $lib =~ ^(/usr(/local)?)?/lib ]] || echo " -Wl,-rpath,\${libdir}"; }
+# Only these are searched by every system's loader. Elsewhere a program has to be told where to look.
+rpath() { [[ $lib =~ ^(/usr)?/lib ]] || echo " -Wl,-rpath,\${libdir}"; }
 
 pkg_config_file() {
     cat << END
@@ -95,6 +95,6 @@ if [ "$action" = uninstall ]; then
         [ ! -d "$root$folder" ] || rmdir --ignore-fail-on-non-empty "$root$folder"
     done
 fi
-if [ -z "$root" ] && [ -z "$(rpath)" ] && [ "$EUID" = 0 ]; then
+if [[ -z $root && $lib =~ ^(/usr(/local)?)?/lib && $EUID = 0 ]]; then
     PATH=$PATH:/sbin ldconfig
 fi
