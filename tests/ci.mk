@@ -4,7 +4,7 @@ LINT_PACKAGES := clang-format clang-tidy
 # Ubuntu's runners come with a Chromium, and have no package of that name.
 BROWSER_PACKAGES = $(if $(shell command -v $(CHROMIUM)),,chromium)
 
-.PHONY: deps-lint deps-ci test-programs
+.PHONY: deps-lint deps-ci
 deps-lint:
 	@$(MAKE) --no-print-directory deps MORE_PACKAGES='$(LINT_PACKAGES)'
 
@@ -12,6 +12,3 @@ deps-ci:
 	@$(MAKE) --no-print-directory deps \
 		MORE_PACKAGES='$(LINT_PACKAGES) $(DETERMINISM_PACKAGES) $(BROWSER_PACKAGES) \
 		$(VIEWER_TEST_PACKAGES) $(IMGUI_PACKAGES) $(INSTALL_TEST_PACKAGES) $(DOCS_PACKAGES)'
-
-# Builds the tests without running them.
-test-programs: $(patsubst %.c,$(BUILD)/%,$(wildcard tests/test_*.c)) $(BUILD)/digest
