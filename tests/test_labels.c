@@ -52,7 +52,7 @@ TEST(a_list_holds_an_id_for_each_pixel) {
     for (int32_t y = 0; y < 40; y++) {
         for (int32_t x = 0; x < 40; x++) {
             rast_draw_sprite(canvas.ctx,
-                             &(rast_sprite){.position = {(float)x + 0.5F, (float)y + 0.5F},
+                             &(rast_sprite){.position = {(float)x + 0.5F, (float)y + 0.5F, 0},
                                             .id = rast_id((40 * y + x) << 20)});
         }
     }

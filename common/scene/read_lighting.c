@@ -148,7 +148,7 @@ static bool read_occluders(const Field *field, void *value) {
                       &desc->occluder_count);
 }
 
-static void destroy_lighting(void *lighting) {
+void destroy_lighting(void *lighting) {
     rast_lighting_destroy(lighting);
 }
 

@@ -28,10 +28,6 @@ static void destroy_model(void *model) {
     model_destroy(model);
 }
 
-static void destroy_lighting(void *lighting) {
-    rast_lighting_destroy(lighting);
-}
-
 static const Model *load_model(Reader *reader, const char *path) {
     Model *model = model_load(reader->ctx, path, reader->error);
     bool ok = reader_own(reader, model, destroy_model);
@@ -152,8 +148,9 @@ static bool add_layers(const Placement *placement, const ModelPart *part, Sorted
 
 // Leaves the colour alone, and gives a pixel the ID and the depth of one surface: the nearest.
 static bool add_cover(const Placement *placement, const ModelPart *part) {
-    static const rast_custom_blend KEEP = {.color = {RAST_FACTOR_ZERO, RAST_FACTOR_ONE},
-                                           .alpha = {RAST_FACTOR_ZERO, RAST_FACTOR_ONE}};
+    static const rast_custom_blend KEEP = {
+        .color = {RAST_FACTOR_ZERO, RAST_FACTOR_ONE, RAST_EQUATION_ADD},
+        .alpha = {RAST_FACTOR_ZERO, RAST_FACTOR_ONE, RAST_EQUATION_ADD}};
     SceneDraw draw;
     if (!place_part(placement, part, &draw)) {
         return false;
@@ -169,8 +166,9 @@ static bool add_cover(const Placement *placement, const ModelPart *part) {
 // Adds its light wherever the part itself is the nearest surface. Like any emissive colour, it
 // shows only in a draw that is lit.
 static bool add_glow(const Placement *placement, const ModelPart *part) {
-    static const rast_custom_blend ADD = {.color = {RAST_FACTOR_ONE, RAST_FACTOR_ONE},
-                                          .alpha = {RAST_FACTOR_ZERO, RAST_FACTOR_ONE}};
+    static const rast_custom_blend ADD = {
+        .color = {RAST_FACTOR_ONE, RAST_FACTOR_ONE, RAST_EQUATION_ADD},
+        .alpha = {RAST_FACTOR_ZERO, RAST_FACTOR_ONE, RAST_EQUATION_ADD}};
     const rast_draw_desc *given = &placement->draw->desc;
     const rast_surface *surface = surface_of(&given->state);
     const bool lit =

@@ -120,6 +120,7 @@ bool read_uniforms(const Field *field, rast_draw_desc *desc);
 FieldReader read_named_attributes; // rast_geometry, which has its vertex count already
 
 // read_lighting.c
+void destroy_lighting(void *lighting); // for reader_own
 bool read_lightings(const Field *lightings);
 FieldReader read_lighting;    // const rast_lighting *, from an object or a name
 FieldReader read_light_layer; // int32_t

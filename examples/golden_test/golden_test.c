@@ -14,12 +14,12 @@ typedef struct Fixture {
 static bool draw_health_bar(rast_context *ctx, rast_target *target, float health) {
     const rast_vec2 left = {-0.5F, 0};
     rast_begin(ctx, target, &(rast_pass){.background = rast_rgb(0x182030)});
-    rast_draw_sprite(ctx, &(rast_sprite){.position = {8, 16},
+    rast_draw_sprite(ctx, &(rast_sprite){.position = {8, 16, 0},
                                          .size = {104, 16},
                                          .pivot = left,
                                          .tint = rast_rgb(0x404858),
                                          .id = rast_id(TRACK)});
-    rast_draw_sprite(ctx, &(rast_sprite){.position = {10, 16},
+    rast_draw_sprite(ctx, &(rast_sprite){.position = {10, 16, 0},
                                          .size = {100 * health, 12},
                                          .pivot = left,
                                          .tint = rast_rgb(health < 0.3F ? 0xe04040 : 0x40c060),

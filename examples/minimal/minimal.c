@@ -12,7 +12,7 @@ static bool draw(rast_context *ctx, const char *path, rast_error *error) {
     }
     // The first error in a pass sticks, so only rast_end needs checking.
     rast_begin(ctx, target, &(rast_pass){.background = rast_rgb(0x182030)});
-    rast_draw_sprite(ctx, &(rast_sprite){.position = {160, 100},
+    rast_draw_sprite(ctx, &(rast_sprite){.position = {160, 100, 0},
                                          .size = {96, 64},
                                          .angle = 30,
                                          .tint = rast_rgb(0xffb030),
