@@ -1,6 +1,7 @@
 // Following one pixel through the stages.
 #include "tests/support/canvas.h"
 #include "tests/support/command.h"
+#include "tests/support/lights.h"
 #include "tests/support/random.h"
 
 #include <rastrum/explain.h>
@@ -197,8 +198,38 @@ TEST(the_command_tells_it_in_words_and_in_json) {
     assert_exits(2, "rastrum explain a.json 8 0");
 }
 
+TEST(a_lit_fragment_has_its_texel_and_its_lit_colour) {
+    const Canvas canvas = canvas_open(8, 8);
+    rast_probe *probe = rast_probe_create(canvas.target, 1, 4, NULL);
+    const rast_texture *slots[] = {NULL,
+                                   canvas_texture(&canvas, (uint32_t[]){0xcc0000ff},
+                                                  (rast_texture_desc){.width = 1, .height = 1})};
+    const rast_geometry triangle = {.vertex_count = 3,
+                                    .positions.data = (float[]){0, 0, 0, 0, 8, 0, 8, 0, 0},
+                                    .uvs.data = (float[]){0, 0, 0, 1, 1, 0},
+                                    .slots.data = (int32_t[]){1, 1, 1}};
+    const rast_light light = {RAST_LIGHT_AMBIENT, .intensity = rast_value(0.5F)};
+    begin_lit(&canvas, (rast_lighting_desc){.lights = &light, .light_count = 1}, NULL);
+    rast_draw(canvas.ctx, &(rast_draw_desc){.geometry = &triangle, .texture = slots[1]});
+    rast_draw(canvas.ctx,
+              &(rast_draw_desc){.geometry = &triangle, .textures = slots, .texture_count = 2});
+    canvas_end(&canvas);
+    const rast_explanation found = rast_probe_explain(probe);
+    assert_int_equal(found.fragment_count, 2);
+    for (const rast_fragment *fragment = found.fragments; fragment < found.fragments + 2;
+         fragment++) {
+        assert_close(fragment->uv[0], 1.5 / 8);
+        assert_close(fragment->uv[1], 4.5 / 8);
+        assert_close(fragment->texel[0], 0.8);
+        assert_close(fragment->color[0], 0.4);
+        assert_pixel(&canvas, 1, 4, packed(fragment->after));
+    }
+    canvas_close(&canvas);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_lit_fragment_has_its_texel_and_its_lit_colour),
         cmocka_unit_test(each_test_is_named),
         cmocka_unit_test(values_are_perspective_correct),
         cmocka_unit_test(lines_and_points_have_weights_too),

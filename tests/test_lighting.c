@@ -1,7 +1,7 @@
 // Lit colours against arithmetic. test_shadows.c has the shadows.
 #include "tests/support/lights.h"
 #include "tests/support/random.h"
-#include "tests/support/scratch.h"
+#include "tests/support/scenes.h"
 
 #include <rastrum/shapes.h>
 #include <rastrum/sheet.h>
@@ -404,6 +404,44 @@ TEST(bad_lights_and_surfaces_are_refused_by_name) {
     canvas_close(&canvas);
 }
 
+static const char *lit_scene(const char *lighting, const char *draws) {
+    return text_of("{'size': [32, 32], 'lightings': {'dim': {'lights': [{'type': 'Ambient', "
+                   "'intensity': 0.2}]}}, 'lighting': %s, 'draws': [%s]}",
+                   lighting, draws);
+}
+
+static const char *one_lamp(const char *layers, const char *occluder) {
+    return text_of("{'lights': [{'position': [2, 3], 'layers': %s}], 'occluders': [%s]}", layers,
+                   occluder);
+}
+
+TEST(a_scene_says_the_same_in_several_ways) {
+    enter_scratch();
+    assert_same_scenes(
+        lit_scene(one_lamp("4", "{'size': [4, 2], 'position': [9, 8], 'rotation': 90}"),
+                  "{'layer': 4, 'emissive': '#100', 'children': [{'scale': 64}]}"),
+        lit_scene(one_lamp("[0]", "{'points': [[8, 6], [10, 6], [10, 10], [8, 10]]}"),
+                  "{'scale': 64, 'emissive': '#100'}"));
+    assert_same_scenes(lit_scene("'dim'", "{'scale': 64}, {'scale': 9, 'lit': false}"),
+                       lit_scene("null", "{'scale': 64, 'lighting': 'dim'}, {'scale': 9}"));
+}
+
+TEST(a_scene_with_bad_lighting_is_refused_by_place) {
+    enter_scratch();
+    static const char *const cases[][2] = {
+        {"'dym'", "did you mean \"dim\""},
+        {"{'lights': [{}]}", "lighting.lights[0]: \"position\""},
+        {"{'lights': [{'type': 'directional'}]}", "lights[0]: a directional light needs a"},
+        {"{'lights': [{'position': [0, 0], 'angle': 9}]}", "angle: it does not go with"},
+        {"{'lights': [{'type': 'ambient', 'layers': [32]}]}", "lights[0].layers[0]"},
+        {"{'occluders': [{'size': 1, 'radius': 1}]}", "occluders[0]: it needs one of"},
+        {"{'space': '3d', 'occluders': [{'radius': 1}]}", "lighting: occluders cast shadows only"},
+    };
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        assert_contains(scene_refusal(lit_scene(cases[i][0], "")), cases[i][1]);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(point_and_spot_lights_fade_as_stated),
@@ -419,6 +457,8 @@ int main(void) {
         cmocka_unit_test(a_material_gets_the_same_light_from_one_call),
         cmocka_unit_test(draws_keep_the_lights_that_they_were_made_with),
         cmocka_unit_test(bad_lights_and_surfaces_are_refused_by_name),
+        cmocka_unit_test(a_scene_says_the_same_in_several_ways),
+        cmocka_unit_test(a_scene_with_bad_lighting_is_refused_by_place),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -11,6 +11,7 @@ struct MaterialData {
     rast_shade_function *shade; // or NULL
     void *user;
     void *prepared;
+    bool built_in; // it is common/light/lit.frag
 };
 
 // A sampler that was never set takes the draw's own textures.

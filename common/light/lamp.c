@@ -35,7 +35,8 @@ static void set_direction(const rast_light *light, bool flat, Lamp *lamp) {
 static void set_cone(const rast_light *light, bool flat, Lamp *lamp) {
     const Vector way = flattened(vector_widen(light->direction), flat);
     const double angle = light->angle == 0 ? DEFAULT_CONE : light->angle;
-    lamp->aim = dot(way, way) > 0 ? unit(way) : way;
+    lamp->spot = dot(way, way) > 0;
+    lamp->aim = lamp->spot ? unit(way) : way;
     lamp->half_cone = sin_cos_degrees(angle / 2);
     lamp->inner_cos =
         sin_cos_degrees((light->inner_angle.set ? light->inner_angle.value : 0.75 * angle) / 2).cos;
@@ -74,17 +75,17 @@ static Share cone_reach(const Lamp *lamp, const Box *box) {
 Share lamp_reach(const Lamp *lamp, const Box *box) {
     const double place[3] = {lamp->place.x, lamp->place.y, lamp->place.z};
     double nearest = 0, farthest = 0;
-    for (size_t i = 0; i < 3 && lamp->range < ENDLESS; i++) {
+#pragma GCC unroll 3
+    for (size_t i = 0; i < 3; i++) {
         const double below = box->low[i] - place[i], above = place[i] - box->high[i];
-        const double near = greater(greater(below, above), 0), far = lesser(below, above);
-        nearest += near * near;
+        const double gap = greater(below, above), far = lesser(below, above);
+        nearest += gap * (gap + fabs(gap)) / 2; // its square if it is positive, with no branch
         farthest += far * far;
     }
-    if (nearest >= lamp->range * lamp->range) {
-        return SHARE_NONE;
-    }
-    const Share cone = lamp_is_spot(lamp) ? cone_reach(lamp, box) : SHARE_ALL;
-    return cone == SHARE_ALL && farthest > lamp->range * lamp->range ? SHARE_PART : cone;
+    const double limit = lamp->range < ENDLESS ? lamp->range * lamp->range : INFINITY;
+    const Share ball = (nearest < limit) + (farthest < limit);
+    const Share cone = lamp->spot && ball != SHARE_NONE ? cone_reach(lamp, box) : SHARE_ALL;
+    return cone < ball ? cone : ball;
 }
 
 // Half of the extent along `way` of an upright box.

@@ -7,16 +7,18 @@
 
 // In 2D, all z are 0.
 typedef struct Lamp {
-    bool directional;
-    Vector place;  // or for a directional light, the way to it; of length 1 unless it is overhead
-    double height; // in 2D
-    float color[3];
+    Vector place; // or for a directional light, the way to it: of length 1, or 0 if it is overhead
     double range; // ENDLESS if it does not fade
-    float falloff;
-    Vector aim;                  // of a spot, of length 1; else 0
-    SinCos half_cone;            // of a spot
-    double inner_cos;            //
-    bool shadows;                // false in 3D
+    bool spot, directional;
+    bool shadows;  // false in 3D
+    double height; // in 2D
+    float color[3], falloff;
+
+    // A spot's.
+    Vector aim; // of length 1
+    SinCos half_cone;
+    double inner_cos;
+
     double radius;               // of the source; for a directional light, at a distance of 1
     double shadow_length;        // of a directional light
     size_t first_edge, edge_end; // see lamps_find_edges
@@ -29,10 +31,6 @@ void light_color(const rast_light *light, bool linear, float rgb[3]);
 
 // For any light but an ambient one.
 Lamp lamp_from_light(const rast_light *light, bool flat, bool linear);
-
-static inline bool lamp_is_spot(const Lamp *lamp) {
-    return dot(lamp->aim, lamp->aim) > 0;
-}
 
 // How much of the box lies within the lamp's range and cone.
 Share lamp_reach(const Lamp *lamp, const Box *box);

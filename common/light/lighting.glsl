@@ -15,8 +15,8 @@
 //     a lamp    its place and 1, or the way to it and 0;  its colour and 1 / range;
 //               its cone, as a line in the cosine;  its falloff, radius and shadows' length
 //     a cell    where its list starts and ends
-//     a list    for each lamp: its first row, the row of the list's next lamp, and whether it has a
-//               cone or a falloff other than 2;  then a row for each edge that may shadow it
+//     a list    for each lamp: its first row, the row of the list's next lamp, whether it has a cone
+//               or a falloff other than 2, and a count;  then that many edges that may shadow it
 #pragma once
 
 uniform vec4 rast_surface[3];
@@ -64,35 +64,57 @@ void rast_rescale(inout vec3 a, inout vec3 b) {
     b *= scale;
 }
 
-// The share of a source's width that an edge hides. `a` and `b` are its ends, from the lit point.
-// Neighbouring edges give their common end the same place, so their shares add up with no crack.
-float rast_hidden(vec2 a, vec2 b, vec2 way, float source_depth, float spread) {
-    vec2 depth = vec2(dot(a, way), dot(b, way));
-    vec2 aside = vec2(way.x * a.y - way.y * a.x, way.x * b.y - way.y * b.x);
-    bool between = max(depth.x, depth.y) > 0.0 && min(depth.x, depth.y) < source_depth;
-    bool faces = a.x * b.y > a.y * b.x;
+// In these two, `a` and `b` are an edge's ends, from the lit point. The edge counts if the point
+// lies on its outer side. Neighbouring edges give their common end the same place, so no light
+// leaks between them.
 
-    // An end that lies beyond the source slides back along the edge.
-    vec2 cut = min(depth, source_depth);
-    aside += (aside.yx - aside) * ((depth - cut) / max(abs(depth.x - depth.y), RAST_TINY));
-    vec2 place = clamp(aside / max(cut * spread, RAST_TINY), -1.0, 1.0);
-    float from = depth.x > 0.0 ? place.x : -1.0;
-    float to = depth.y > 0.0 ? place.y : 1.0;
-    return faces && between ? 0.5 * (to - from) : 0.0;
+// Whether the edge crosses the ray that is `reach` times as long as `across`, and square to it.
+bool rast_blocks(vec2 a, vec2 b, vec2 across, float reach) {
+    float outside = a.x * b.y - a.y * b.x, from = dot(a, across), to = dot(b, across);
+    return 0.0 < min(outside, to) && from <= 0.0 && outside < (to - from) * reach;
 }
 
-float rast_visible(vec2 position, vec2 way, float away, int lamp, int first, int end) {
+// The share that the edge hides of a source that lies `reach` along `axis`. At the source's two
+// ends, the measure along `across` equals that along `axis`.
+float rast_hides(vec2 a, vec2 b, vec2 axis, vec2 across, float reach) {
+    vec2 depth = vec2(dot(a, axis), dot(b, axis)), aside = vec2(dot(a, across), dot(b, across));
+    float deepest = max(depth.x, depth.y);
+    bool counts = 0.0 < min(a.x * b.y - a.y * b.x, deepest);
+    if (deepest > reach) { // an end that lies beyond the source slides back along the edge
+        vec2 cut = min(depth, reach);
+        aside += (aside.yx - aside) * ((depth - cut) / max(abs(depth.x - depth.y), RAST_TINY));
+        counts = counts && min(depth.x, depth.y) < reach;
+        depth = cut;
+    }
+    vec2 place = clamp(aside / depth, -1.0, 1.0);
+    float from = depth.x > 0.0 ? place.x : -1.0;
+    float to = depth.y > 0.0 ? place.y : 1.0;
+    return counts ? 0.5 * (to - from) : 0.0;
+}
+
+// How much of a lamp gets past the edges from `row` up to `end`.
+float rast_visible(vec2 position, vec2 way, float away, int lamp, int row, int end) {
     vec4 source = rast_floats(lamp + 3);
-    float source_depth = source.z * away * away;
-    float spread = source.y / away;
-    float hidden = 0.0;
-    int row = first;
-    do {
-        vec4 edge = rast_floats(row);
-        hidden += rast_hidden(edge.xy - position, edge.zw - position, way, source_depth, spread);
-        row++;
-    } while (row < end && hidden < 1.0);
-    return smoothstep(0.0, 1.0, 1.0 - hidden);
+    vec2 across = vec2(-way.y, way.x);
+    float visible;
+    if (source.y > 0.0) {
+        vec2 axis = way / away;
+        float reach = source.z * away, hidden = 0.0;
+        across /= source.y;
+        do {
+            vec4 ends = rast_floats(row++) - position.xyxy;
+            hidden += rast_hides(ends.xy, ends.zw, axis, across, reach);
+        } while (row < end && hidden < 1.0);
+        visible = smoothstep(0.0, 1.0, 1.0 - hidden);
+    } else {
+        bool blocked;
+        do {
+            vec4 ends = rast_floats(row++) - position.xyxy;
+            blocked = rast_blocks(ends.xy, ends.zw, across, source.z);
+        } while (row < end && !blocked);
+        visible = float(!blocked);
+    }
+    return visible;
 }
 
 // Returns the row of the list's next lamp.
@@ -100,15 +122,17 @@ int rast_add_lamp(RastPoint point, int row, bool has_edges, inout vec3 diffuse, 
     ivec4 entry = rast_row(row);
     vec4 place = rast_floats(entry.x), color = rast_floats(entry.x + 1);
     vec3 way = place.xyz - point.position * place.w;
+    way.z = RAST_IS_3D ? way.z : place.z;
     float away = max(RAST_IS_3D ? length(way) : length(way.xy), RAST_TINY);
     float left = max(1.0 - away * color.w, 0.0);
     float strength = left * left;
     if (entry.z != 0) {
         vec4 cone = rast_floats(entry.x + 2);
+        float along = RAST_IS_3D ? dot(way, cone.xyz) : dot(way.xy, cone.xy);
         strength = left > 0.0 ? pow(left, rast_floats(entry.x + 3).x) : 0.0;
-        strength *= smoothstep(0.0, 1.0, dot(way, cone.xyz) / away + cone.w);
+        strength *= smoothstep(0.0, 1.0, along / away + cone.w);
     }
-    if (has_edges && row + 1 < entry.y && strength > 0.0) {
+    if (has_edges && entry.w != 0 && strength > 0.0) {
         strength *= rast_visible(point.position.xy, way.xy, away, entry.x, row + 1, entry.y);
     }
     if (point.has_normal) {
@@ -137,7 +161,6 @@ vec3 rast_to_eye(vec3 position) {
 
 vec4 rast_shade(vec4 color, vec3 position, vec3 normal, bool has_normal) {
     if (RAST_IS_LIT) {
-        position.z = RAST_IS_3D ? position.z : 0.0;
         RastPoint point = RastPoint(position, normal, rast_to_eye(position), has_normal);
         vec3 diffuse = rast_floats(0).rgb, gloss = vec3(0.0);
         ivec4 parts = rast_row(3);

@@ -155,6 +155,9 @@ static rast_material *built_in_material(Recorder *recorder, Lighter *lighter, un
             .defines = defines,
             .define_count = 2};
         *material = material_compile(context_of(recorder), &desc, &recorder->error);
+        if (*material) {
+            (*material)->data->built_in = true;
+        }
     }
     return *material;
 }

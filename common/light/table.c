@@ -57,21 +57,21 @@ static Vector vector_at(const float values[3]) {
 static void write_lamp(const Lamp *lamp, bool flat, Row rows[LAMP_ROWS]) {
     const Vector place = {lamp->place.x, lamp->place.y, flat ? lamp->height : lamp->place.z};
     const double steepness = 1 / greater(lamp->inner_cos - lamp->half_cone.cos, 1e-6);
-    const bool spot = lamp_is_spot(lamp);
     rows[0] = float_row(place, !lamp->directional);
     rows[1] = float_row(vector_at(lamp->color), lamp->range < ENDLESS ? 1 / lamp->range : 0);
-    rows[2] = float_row(scaled(lamp->aim, -steepness), spot ? -lamp->half_cone.cos * steepness : 1);
+    rows[2] =
+        float_row(scaled(lamp->aim, -steepness), lamp->spot ? -lamp->half_cone.cos * steepness : 1);
     rows[3] = float_row(
         (Vector){lamp->falloff, lamp->radius, lamp->directional ? lamp->shadow_length : 1}, 0);
 }
 
 static Row entry_row(const Maker *maker, size_t number, size_t edge_count) {
     const Lamp *lamp = &maker->lamps.items[number];
-    const bool shaped = lamp_is_spot(lamp) || (lamp->falloff != 2 && lamp->range < ENDLESS);
+    const bool shaped = lamp->spot || (lamp->falloff != 2 && lamp->range < ENDLESS);
     return (Row){{.u = (uint32_t)(HEAD_ROWS + number * LAMP_ROWS)},
                  {.u = (uint32_t)(maker->rows.count + 1 + edge_count)},
                  {.u = shaped},
-                 {0}};
+                 {.u = (uint32_t)edge_count}};
 }
 
 static bool gather_lamps(Maker *maker) {
@@ -212,20 +212,21 @@ static ptrdiff_t narrow_edges(const Maker *maker, const uint32_t *entry, const B
 static bool narrow_list(Maker *maker, size_t first, const Box *box) {
     uint32_t *stack = maker->stack.items;
     const size_t end = maker->stack.count;
+    size_t top = end;
     bool varies = false;
+    // No branch hangs on a lamp's reach, which is as good as random.
     for (size_t at = first; at < end; at += 2 + stack[at + 1]) {
-        uint32_t *entry = stack + maker->stack.count;
         const Share reach = lamp_reach(&maker->lamps.items[stack[at]], box);
-        const ptrdiff_t edges = reach == SHARE_NONE ? -1
-                                : stack[at + 1] ? narrow_edges(maker, stack + at, box, entry + 2)
-                                                : 0;
-        if (edges >= 0) {
-            entry[0] = stack[at];
-            entry[1] = (uint32_t)edges;
-            maker->stack.count += 2 + (size_t)edges;
-            varies |= edges > 0 || reach == SHARE_PART;
-        }
+        const bool shadowed = stack[at + 1] && reach != SHARE_NONE;
+        const ptrdiff_t edges =
+            shadowed ? narrow_edges(maker, stack + at, box, stack + top + 2) : 0;
+        const bool kept = (reach != SHARE_NONE) & (edges >= 0);
+        stack[top] = stack[at];
+        stack[top + 1] = (uint32_t)edges;
+        top += kept * (2 + (size_t)edges);
+        varies |= kept & ((edges > 0) | (reach == SHARE_PART));
     }
+    maker->stack.count = top;
     maker->tests += end - first;
     return varies;
 }

@@ -49,15 +49,25 @@ static const Instruction *read_rows(const Execution *execution, const Instructio
     const int32_t last = table ? table->width * table->height - 1 : 0;
     Ints *registers = execution->registers;
     const Operand given = operand_of(registers, first, 0);
+    // Neighbouring pixels nearly always want the same row, and seldom more than two.
+    Ints rows[PROGRAM_MAX_BATCH];
+    uint32_t mixed = 0;
     for (size_t i = 0; i < count; i++) {
-        const Ints rows = clamp_i(operand_at(given, i), 0, last);
-        for (const Instruction *read = first; read < end; read++) {
-            registers[read->result + i] = splat_i(words[rows[0]][read->immediate]);
+        rows[i] = clamp_i(operand_at(given, i), 0, last);
+        mixed |= (uint32_t)(lanes_equal_to(rows[i], rows[i][0]) != ALL_LANES) << i;
+    }
+    for (const Instruction *read = first; read < end; read++) {
+        Ints *results = registers + read->result;
+        const size_t word = read->immediate;
+        for (size_t i = 0; i < count; i++) {
+            results[i] = splat_i(words[rows[i][0]][word]);
         }
-        // Neighbouring pixels nearly always want the same row, and seldom more than two.
-        for (uint32_t left = ALL_LANES & ~lanes_equal_to(rows, rows[0]); left;) {
-            const int32_t row = rows[__builtin_ctz(left)];
-            const Mask here = equal_i(rows, splat_i(row));
+    }
+    for (; mixed; mixed &= mixed - 1) {
+        const size_t i = (size_t)__builtin_ctz(mixed);
+        for (uint32_t left = ALL_LANES & ~lanes_equal_to(rows[i], rows[i][0]); left;) {
+            const int32_t row = rows[i][__builtin_ctz(left)];
+            const Mask here = equal_i(rows[i], splat_i(row));
             for (const Instruction *read = first; read < end; read++) {
                 Ints *result = &registers[read->result + i];
                 *result = select_i(here, splat_i(words[row][read->immediate]), *result);

@@ -3,7 +3,7 @@
 #define RASTER_KERNELS_EXECUTE_H
 
 #include "raster/execution.h"
-#include "raster/kernels/sample.h"
+#include "raster/kernels/tile.h"
 
 #define execute_program KERNEL(execute_program)
 #define execute_sample KERNEL(execute_sample)
@@ -25,6 +25,10 @@ ALWAYS_INLINE Operand operand_of(const Ints *registers, const Instruction *instr
 
 ALWAYS_INLINE Ints operand_at(Operand operand, size_t i) {
     return operand.first[i * operand.step];
+}
+
+ALWAYS_INLINE const Cell *fragment_constants(const Tile *tile, const Fragment *fragment) {
+    return constants_at((const Word *)&tile->records[fragment->record + RECORD_ORIGIN] + 2);
 }
 
 ALWAYS_INLINE uint32_t lanes_equal_to(Ints values, int32_t value) {

@@ -24,10 +24,6 @@ ALWAYS_INLINE void interpolate_as(Tile *tile, const Batch *batch, bool mixed, bo
     }
 }
 
-static const Cell *fragment_constants(const Tile *tile, const Fragment *fragment) {
-    return constants_at((const Word *)&tile->records[fragment->record + RECORD_ORIGIN] + 2);
-}
-
 // As in a window that shows the picture, where y grows upwards.
 static Floats frag_coord(const Tile *tile, const Fragment *fragment, bool mixed, size_t component) {
     if (component == 0) {
@@ -182,5 +178,40 @@ void draw_material(Tile *tile, const Batch *batch) {
         shade_material(tile, &part, &shaded, discards ? kept : NULL);
         part.fragments = discards ? kept : part.fragments;
         blend_batch(tile, &part, &shaded);
+    }
+}
+
+// A batch goes round a loop as often as its busiest pixel does. Pixels that lie together meet the
+// same lights, so a square of them wastes far less than a strip across the tile.
+enum {
+    SQUARE = 16,
+    SQUARES_ACROSS = TILE_WIDTH / SQUARE,
+    SQUARES = SQUARES_ACROSS * TILE_HEIGHT / SQUARE,
+    WORTH_A_BATCH = 12, // fragments
+};
+
+static size_t square_of(const Fragment *fragment) {
+    return fragment->block / BLOCKS_ACROSS / (SQUARE / BLOCK_HEIGHT) * SQUARES_ACROSS +
+           fragment->block % BLOCKS_ACROSS / (SQUARE / BLOCK_WIDTH);
+}
+
+// The sort is stable, so each block's fragments keep their order.
+void draw_by_squares(Tile *tile, const Fragment *fragments, size_t count, bool mixed) {
+    size_t ends[SQUARES + 1] = {0};
+    for (size_t i = 0; i < count; i++) {
+        ends[square_of(&fragments[i]) + 1]++;
+    }
+    for (size_t square = 1; square < SQUARES; square++) {
+        ends[square] += ends[square - 1];
+    }
+    for (size_t i = 0; i < count; i++) {
+        tile->sorted_fragments[ends[square_of(&fragments[i])]++] = fragments[i];
+    }
+    for (size_t square = 0, first = 0; first < count; square++) {
+        if (ends[square] - first >= WORTH_A_BATCH || ends[square] == count) {
+            draw_material(tile,
+                          &(Batch){tile->sorted_fragments + first, ends[square] - first, mixed});
+            first = ends[square];
+        }
     }
 }

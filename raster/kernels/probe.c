@@ -2,6 +2,7 @@
 #include "raster/probe.h"
 
 #include "raster/kernels/blend.h"
+#include "raster/kernels/execute.h"
 #include "raster/kernels/interpolate.h"
 
 // The pixel's place in its tile.
@@ -34,11 +35,34 @@ static void read_pixel(const Tile *tile, Spot spot, uint8_t rgba[4]) {
     memcpy(rgba, &bytes, 4);
 }
 
-static void read_texture(const Tile *tile, const Site *site, Spot spot, rast_fragment *entry) {
-    const Sampler *sampler = tile->pipeline->sampler;
+// Also gives u's place among the varyings. NULL if there is no texture, and for a user's shader,
+// which samples where it likes.
+static const Sampler *find_sampler(const Tile *tile, const Fragment *fragment, size_t *u_place) {
+    const Pipeline *pipeline = tile->pipeline;
+    const MaterialData *material = pipeline->state->material;
+    if (!material || !material->built_in) {
+        *u_place = uv_varying(pipeline->smooth);
+        return pipeline->has_uv ? pipeline->sampler : NULL;
+    }
+    // The normal map comes before the draw's textures, and the slot is the only flat value.
+    const Shader *shader = material->shader;
+    const int32_t slot =
+        shader->flats.count ? fragment_constants(tile, fragment)[CONSTANT_FLATS].i : 0;
+    const int32_t slots = (int32_t)shader->sampler_count - 1;
+    for (*u_place = 0; slots && *u_place < shader->varyings.count; ++*u_place) {
+        if (token_is(shader->varyings.items[*u_place].input->token, "v_uv")) {
+            return pipeline[1 + clamp_i32(slot, 0, slots - 1)].sampler;
+        }
+    }
+    return NULL;
+}
+
+static void read_texture(const Tile *tile, const Fragment *fragment, const Site *site, Spot spot,
+                         rast_fragment *entry) {
+    size_t first;
+    const Sampler *sampler = find_sampler(tile, fragment, &first);
     Color texel = white();
-    if (sampler && tile->pipeline->has_uv) { // a shader samples where it likes
-        const size_t first = uv_varying(tile->pipeline->smooth);
+    if (sampler) {
         const Varying u = varying_at(site, first), v = varying_at(site, first + 1);
         const Floats level = clamp_f(level_of_detail(sampler, u.dx, v.dx, u.dy, v.dy), 0,
                                      (float)sampler->last_level);
@@ -94,7 +118,7 @@ static void follow_fragment(Tile *tile, const Fragment *fragment, Spot spot, ras
         entry->fate = RAST_FATE_DISCARDED;
     }
     entry->id = (pipeline->state->write_id ? shaded.ids[0] : site_id(&site))[spot.lane];
-    read_texture(tile, &site, spot, entry);
+    read_texture(tile, fragment, &site, spot, entry);
     read_color(shaded.colors[0], spot, entry->color);
     const uint8_t passed = read_depth(tile, &site, spot, entry);
 

@@ -6,6 +6,10 @@ static void draw_fragments(Tile *tile, const Fragment *fragments, size_t count, 
         probe_fragments(tile, fragments, count);
         return;
     }
+    if (count && tile->pipeline->state->table) {
+        draw_by_squares(tile, fragments, count, mixed);
+        return;
+    }
     Shaded shaded;
     for (size_t first = 0; first < count; first += BATCH_BLOCKS) {
         const Batch batch = {fragments + first, min_size(count - first, BATCH_BLOCKS), mixed};

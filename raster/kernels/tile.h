@@ -82,7 +82,8 @@ typedef struct Tile {
     Quad records[RECORD_QUADS];
     Ints planes[(2 * MAX_SAMPLES + MAX_SAMPLES + 1) * TILE_BLOCKS];
 
-    const Pipeline *prepared;            // whose uniforms the registers hold
+    const Pipeline *prepared; // whose uniforms the registers hold
+    Fragment sorted_fragments[TILE_BLOCKS + 1];
     Ints registers[PROGRAM_MAX_VECTORS]; // a material's
 } Tile;
 
@@ -111,6 +112,7 @@ typedef struct Shaded {
 #define shade_batch KERNEL(shade_batch)
 #define shade_material KERNEL(shade_material)
 #define draw_material KERNEL(draw_material)
+#define draw_by_squares KERNEL(draw_by_squares)
 #define blend_batch KERNEL(blend_batch)
 #define load_tile KERNEL(load_tile)
 #define store_tile KERNEL(store_tile)
@@ -140,6 +142,9 @@ void shade_batch(const Tile *tile, const Batch *batch, Shaded *shaded);
 void shade_material(Tile *tile, const Batch *batch, Shaded *shaded, Fragment *kept);
 // Shades and blends a whole batch.
 void draw_material(Tile *tile, const Batch *batch);
+
+// As draw_material, for any number of fragments, in batches that lie close together.
+void draw_by_squares(Tile *tile, const Fragment *fragments, size_t count, bool mixed);
 
 // The cutoff, the late depth test, blending and the ID write.
 void blend_batch(Tile *tile, const Batch *batch, const Shaded *shaded);

@@ -12,13 +12,14 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-enum { IMAGE_COUNT = 6, TEXTURE_COUNT = 4, MOST_DRAWS = 5 };
+enum { IMAGE_COUNT = 6, TEXTURE_COUNT = 4, MOST_DRAWS = 5, LIT_EVERY = 16 };
 
 typedef struct Writer {
     Random random;
     Text text;
     int width, height;
     bool flat; // under the pixel camera
+    bool lit;
 } Writer;
 
 static double between(Writer *w, double low, double high) {
@@ -154,6 +155,9 @@ static void put_mesh(Writer *w, int number) {
     if (one_in(&w->random, 2)) {
         put_lists(w, "colors", count, one_in(&w->random, 2) ? 3 : 4, 0, 1);
     }
+    if (w->lit && one_in(&w->random, 2)) {
+        put_lists(w, "normals", count, 3, -1, 1);
+    }
     if (one_in(&w->random, 3)) {
         put_integers(w, "ids", count, 100 * (number + 1), 50);
     }
@@ -256,9 +260,56 @@ static void put_draw(Writer *w, int number, const char *textures) {
         put_list(w, ",\"tiling\":", 2, -3, 3);
         put_list(w, ",\"uv_offset\":", 2, -1, 1);
     }
+    if (w->lit) {
+        maybe_put(w, 3, ",\"normal_map\":\"t0\"");
+        maybe_put(w, 3, ",\"highlight\":0.6");
+        maybe_put(w, 3, ",\"layer\":1");
+    }
     put_state(w);
     text_add(&w->text, "}");
 }
+
+// Lighting
+
+static void put_light(Writer *w, double low, double high) {
+    static const char *const types[] = {"point", "point", "spot", "directional"};
+    const int type = below(w, COUNT_OF(types));
+    text_add(&w->text, ",\n{\"type\":\"%s\"", types[type]);
+    put_list(w, ",\"color\":", 3, 0, 1);
+    if (type < 3) {
+        put_list(w, ",\"position\":", 3, low, high);
+        maybe_put(w, 3, ",\"falloff\":0.7");
+    }
+    if (type > 1) {
+        put_list(w, ",\"direction\":", 3, -1, 1);
+    }
+    if (!one_in(&w->random, 4)) {
+        put_number(w, ",\"range\":", high / 4, 2 * high);
+    }
+    if (one_in(&w->random, 2)) {
+        put_number(w, ",\"softness\":", 1, 20);
+    }
+    maybe_put(w, 4, ",\"layers\":[1]");
+    text_add(&w->text, "}");
+}
+
+static void put_lighting(Writer *w) {
+    put_list(w, ",\n\"lighting\":{\"lights\":[{\"type\":\"ambient\",\"color\":", 3, 0, 0.4);
+    text_add(&w->text, "}");
+    for (int left = 1 + below(w, 4); left > 0; left--) {
+        put_light(w, w->flat ? 0 : -4, w->flat ? 90 : 4);
+    }
+    text_add(&w->text, "],\"occluders\":[");
+    for (int i = 0, count = w->flat ? below(w, 5) : 0; i < count; i++) {
+        put_list(w, i ? ",\n{\"size\":" : "\n{\"size\":", 2, 2, 20);
+        put_integers(w, "position", 2, 0, 90);
+        put_number(w, ",\"rotation\":", 0, 90);
+        text_add(&w->text, "}");
+    }
+    text_add(&w->text, "]}");
+}
+
+// Scenes
 
 static void put_camera(Writer *w) {
     if (one_in(&w->random, 4)) {
@@ -276,6 +327,9 @@ static void put_camera(Writer *w) {
 static void put_draws(Writer *w, int count, const char *textures) {
     if (!w->flat) {
         put_camera(w);
+    }
+    if (w->lit) {
+        put_lighting(w);
     }
     text_add(&w->text, ",\n\"draws\":[");
     for (int i = 0; i < count; i++) {
@@ -309,7 +363,7 @@ static void put_scene(Writer *w) {
 }
 
 static bool write_scene(const char *folder, unsigned long seed, rast_error *error) {
-    Writer w = {.random = {seed << 32}};
+    Writer w = {.random = {seed << 32}, .lit = seed % LIT_EVERY == 0};
     Text path = {0};
     put_scene(&w);
     text_add(&path, "%s/%05lu.scene.json", folder, seed);
