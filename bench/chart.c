@@ -24,7 +24,7 @@ static void add_label(Text *svg, double x, double y, const char *style, const ch
 static void add_head(Text *svg, const Results *results) {
     char line[640];
     snprintf(line, sizeof line,
-             "%dx%d. Shorter is better; lines show the range. Each row has its own scale.",
+             "%dx%d. Shorter is better; lines span the quartiles. Each row has its own scale.",
              results->desc.width, results->desc.height);
     add_label(svg, 16, 26, "font-size='15' font-weight='bold'", line);
     snprintf(line, sizeof line, "Rastrum: %s", results->cpu);
@@ -35,21 +35,22 @@ static void add_head(Text *svg, const Results *results) {
 
 // A whisker is cut short, so that one stray value cannot push its label off the chart.
 static void add_bar(Text *svg, const Row *row, Column column, double scale, int32_t y) {
-    const char *const names[COLUMN_COUNT] = {"Rastrum", row->rival, "SDL2"};
+    const char *const names[COLUMN_COUNT] = {row->rival ? "Rastrum" : row->note, row->rival,
+                                             "SDL2"};
     const Figure *figure = &row->figures[column];
-    char label[128];
+    char label[160];
     double end = 0;
     if (figure->state == FIGURE_MEASURED) {
         const Spread *spread = &figure->spread;
-        end = fmin(spread->most * scale, 1.1 * LONGEST_BAR);
+        end = fmin(spread->high * scale, 1.1 * LONGEST_BAR);
         text_add(svg, "<rect x='%d' y='%d' width='%.1f' height='%d' fill='%s'/>\n", BARS_LEFT, y,
                  spread->median * scale, BAR - 1, COLORS[column]);
-        text_add(svg, "<path d='M%.1f %dH%.1f' stroke='#222'/>\n",
-                 BARS_LEFT + spread->least * scale, y + BAR / 2, BARS_LEFT + end);
-        snprintf(label, sizeof label, "%.*f %s, %s", spread->median < 10 ? 2 : 1, spread->median,
+        text_add(svg, "<path d='M%.1f %dH%.1f' stroke='#222'/>\n", BARS_LEFT + spread->low * scale,
+                 y + BAR / 2, BARS_LEFT + end);
+        snprintf(label, sizeof label, "%.*f %s  %s", spread->median < 10 ? 2 : 1, spread->median,
                  row->unit, names[column]);
     } else {
-        snprintf(label, sizeof label, "wrong picture, %s", names[column]);
+        snprintf(label, sizeof label, "wrong picture  %s", names[column]);
     }
     add_label(svg, BARS_LEFT + end + 6, y + BAR - 3, "font-size='11' fill='#444'", label);
 }

@@ -6,16 +6,9 @@
 #include <math.h>
 #include <stdlib.h>
 
-void need(bool ok, const rast_error *error) {
+void give_up(const rast_error *error) {
     static const rast_error no_memory = {RAST_ERROR_MEMORY, "out of memory"};
-    if (!ok) {
-        exit((int)report_error(error ? error : &no_memory));
-    }
-}
-
-void *need_made(void *made, const rast_error *error) {
-    need(made != NULL, error);
-    return made;
+    exit((int)report_error(error ? error : &no_memory));
 }
 
 void load_open(Load *load, rast_context *ctx, const Workload *workload, const LoadDesc *desc) {

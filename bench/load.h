@@ -66,8 +66,18 @@ typedef struct Workload {
 
 // A workload that cannot be built is a fault of the benchmark, or a machine with too little memory,
 // so these end the program with a message. `error` is NULL where only memory can have failed.
-void need(bool ok, const rast_error *error);
-void *need_made(void *made, const rast_error *error);
+_Noreturn void give_up(const rast_error *error);
+
+static inline void need(bool ok, const rast_error *error) {
+    if (!ok) {
+        give_up(error);
+    }
+}
+
+static inline void *need_made(void *made, const rast_error *error) {
+    need(made != NULL, error);
+    return made;
+}
 
 void load_open(Load *load, rast_context *ctx, const Workload *workload, const LoadDesc *desc);
 void load_close(Load *load);

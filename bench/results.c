@@ -43,15 +43,16 @@ static void print_head(const Results *results) {
                (double)desc->amount);
     print_line("CPU: %s", results->cpu);
     print_line("GL:  %s", results->gl ? results->gl : "left out");
-    printf("Medians, with half the range as a share of each.\n\n%41s%16s%14s%10s       %s\n",
-           "Rastrum", "rival", "ratio", "SDL2", "the rival");
+    printf(
+        "Medians, with the spread of the middle half of the values.\n\n%41s%16s%14s%10s       %s\n",
+        "Rastrum", "rival", "ratio", "SDL2", "the rival");
 }
 
 static void print_figure(const Figure *figure) {
     const Spread *spread = &figure->spread;
     if (figure->state == FIGURE_MEASURED) {
         printf("%10.*f ±%3.0f%%", spread->median < 1 ? 3 : 2, spread->median,
-               50 * (spread->most - spread->least) / spread->median);
+               50 * (spread->high - spread->low) / spread->median);
     } else {
         printf("%10s      ", figure->state == FIGURE_WRONG ? "wrong" : "-");
     }
@@ -106,10 +107,11 @@ static json_t *settings_json(const Results *results) {
 
 static json_t *figure_json(const Figure *figure) {
     const Spread *spread = &figure->spread;
-    return figure->state == FIGURE_MEASURED ? json_pack("{sf sf sf}", "median", spread->median,
-                                                        "min", spread->least, "max", spread->most)
-           : figure->state == FIGURE_WRONG  ? json_string("wrong")
-                                            : json_null();
+    return figure->state == FIGURE_MEASURED
+               ? json_pack("{sf sf sf sf sf}", "median", spread->median, "min", spread->least,
+                           "low", spread->low, "high", spread->high, "max", spread->most)
+           : figure->state == FIGURE_WRONG ? json_string("wrong")
+                                           : json_null();
 }
 
 static json_t *row_json(const Row *row) {

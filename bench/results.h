@@ -19,7 +19,7 @@ typedef struct Figure {
 
 // For what is measured once, such as a size.
 static inline Figure single_figure(double value) {
-    return (Figure){FIGURE_MEASURED, {value, value, value}};
+    return (Figure){FIGURE_MEASURED, spread_of(&value, 1)};
 }
 
 // Less is better in every unit.

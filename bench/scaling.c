@@ -47,8 +47,9 @@ void run_growth(Bench *bench) {
         row.figures[COLUMN_OURS] = time_alone(bench, bench->track.cpu, workload, loads[i].amount);
         Figure *tenth = &row.figures[COLUMN_RIVAL];
         *tenth = time_alone(bench, bench->track.cpu, workload, loads[i].amount / 10);
+        const Spread one = tenth->spread;
         tenth->spread =
-            (Spread){10 * tenth->spread.median, 10 * tenth->spread.least, 10 * tenth->spread.most};
+            (Spread){10 * one.median, 10 * one.least, 10 * one.most, 10 * one.low, 10 * one.high};
         results_add(&bench->results, &row);
     }
 }
@@ -62,7 +63,7 @@ static double read_number(const char *path, const char *label) {
     need(file_read(&text, path, 1 << 20, &error), &error);
     const char *at = strstr((const char *)text.data, label);
     need(at || fail(&error, "%s: there is no '%s'", path, label), &error);
-    const double number = at ? strtod(at + strlen(label), NULL) : 0;
+    const double number = strtod(at + strlen(label), NULL);
     free(text.data);
     return number;
 }

@@ -72,7 +72,7 @@ static void add_limit(Bench *bench, const char *name, Work *work, const char *fu
     memset(memory, 1, 2 * size);
     Planes planes = {memory, memory + size, size};
     Row row = row_named("%s", name);
-    snprintf(row.note, sizeof row.note, "the memory limit: %s on one thread", function);
+    snprintf(row.note, sizeof row.note, "%s: the memory limit", function);
     row.figures[COLUMN_OURS] = time_work(work, &planes, NULL, bench->track.frames);
     results_add(&bench->results, &row);
     free(memory);

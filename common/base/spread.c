@@ -11,5 +11,7 @@ Spread spread_of(double *values, size_t count) {
     qsort(values, count, sizeof *values, compare_values);
     return (Spread){.median = (values[(count - 1) / 2] + values[count / 2]) / 2,
                     .least = values[0],
-                    .most = values[count - 1]};
+                    .most = values[count - 1],
+                    .low = values[count / 4],
+                    .high = values[count - 1 - count / 4]};
 }

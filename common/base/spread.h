@@ -6,6 +6,7 @@
 
 typedef struct Spread {
     double median, least, most;
+    double low, high; // the middle half of the values lies between these
 } Spread;
 
 // Sorts `values`, of which there is at least one.
