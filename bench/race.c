@@ -9,7 +9,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-enum { FEWEST_FRAMES = 3, MOST_FRAMES = 200, ENOUGH_MS = 333 };
+enum { FEWEST_FRAMES = 3, MOST_FRAMES = 61, ENOUGH_MS = 333 };
 
 Figure time_work(Work *work, void *data, const double *own_ms, int32_t frames) {
     const size_t most = frames ? (size_t)frames : MOST_FRAMES,
@@ -30,8 +30,9 @@ Figure time_work(Work *work, void *data, const double *own_ms, int32_t frames) {
 
 // Checking pictures
 
-bool looks_alike(const uint8_t *a, const uint8_t *b, int32_t width, int32_t height) {
-    enum { BLOCK = 32, LEVELS = 4 };
+bool looks_alike(const uint8_t *a, const uint8_t *b, int32_t width, int32_t height,
+                 int32_t levels) {
+    enum { BLOCK = 32 };
     int64_t total = 0;
     for (int32_t top = 0; top < height; top += BLOCK) {
         for (int32_t left = 0; left < width; left += BLOCK) {
@@ -45,7 +46,7 @@ bool looks_alike(const uint8_t *a, const uint8_t *b, int32_t width, int32_t heig
             total += abs(sums[0]) + abs(sums[1]) + abs(sums[2]);
         }
     }
-    return total <= (int64_t)LEVELS * 3 * width * height;
+    return total <= (int64_t)levels * 3 * width * height;
 }
 
 // The last frame that was timed has to be the one that was checked. Only a peer's frame of several
@@ -55,10 +56,11 @@ static Figure time_checked(Load *load, Peer *peer, const Snapshot *checked, int3
                                : time_work(load_draw, load, NULL, frames);
     const rast_buffers now = rast_target_buffers(load->target);
     const size_t bytes = 4 * snapshot_area(checked);
-    const bool same = peer && load->offscreen.target
-                          ? looks_alike(now.pixels, checked->pixels, now.width, now.height)
-                          : same_bytes(now.pixels, checked->pixels, bytes) &&
-                                (!now.ids || same_bytes(now.ids, checked->ids, bytes));
+    const bool same =
+        peer && load->offscreen.target
+            ? looks_alike(now.pixels, checked->pixels, now.width, now.height, LEVELS_FOR_GL)
+            : same_bytes(now.pixels, checked->pixels, bytes) &&
+                  (!now.ids || same_bytes(now.ids, checked->ids, bytes));
     return same ? figure : WRONG_FIGURE;
 }
 
@@ -145,7 +147,7 @@ static void race_sdl(Race *race) {
     if (peer_draw(&peer, &error)) {
         const uint8_t *pixels = rast_target_buffers(race->cpu.target).pixels;
         race->row->figures[COLUMN_SDL] =
-            looks_alike(pixels, right.pixels, right.width, right.height)
+            looks_alike(pixels, right.pixels, right.width, right.height, LEVELS_FOR_SDL)
                 ? time_work(peer_draw, &peer, &peer.ms, race->track->frames)
                 : WRONG_FIGURE;
     } else {

@@ -20,7 +20,9 @@ void race(Row *row, const Track *track, const Workload *workload, const LoadDesc
 typedef bool Work(void *data, rast_error *error);
 Figure time_work(Work *work, void *data, const double *own_ms, int32_t frames);
 
-// For renderers that follow no exact rule: whether the two are alike when seen from afar.
-bool looks_alike(const uint8_t *a, const uint8_t *b, int32_t width, int32_t height);
+// For renderers that follow no exact rule: whether, seen from afar, the two differ on average by
+// `levels` at most. SDL2 leaves out a texture's last row and column, which changes small sprites.
+enum { LEVELS_FOR_GL = 2, LEVELS_FOR_SDL = 10 };
+bool looks_alike(const uint8_t *a, const uint8_t *b, int32_t width, int32_t height, int32_t levels);
 
 #endif

@@ -65,10 +65,11 @@ bool shows_target(const Path *png, const rast_target *target, bool exactly) {
     uint8_t *right = need_made(malloc(bytes), NULL);
     rast_target_read_rgba(target, right);
     rast_image image = {0};
-    const bool shows = rast_image_load(&image, png->text, NULL) && image.width == size.width &&
-                       image.height == size.height &&
-                       (exactly ? same_bytes(image.pixels, right, bytes)
-                                : looks_alike(image.pixels, right, size.width, size.height));
+    const bool shows =
+        rast_image_load(&image, png->text, NULL) && image.width == size.width &&
+        image.height == size.height &&
+        (exactly ? same_bytes(image.pixels, right, bytes)
+                 : looks_alike(image.pixels, right, size.width, size.height, LEVELS_FOR_GL));
     rast_image_free(&image);
     free(right);
     return shows;
