@@ -15,8 +15,8 @@ enum { MAX_LINKS = 40, MAX_TEMPORARIES = 1000 };
 // Reports errno, and closes the output.
 static bool fail_writing(Output *output, rast_error *error) {
     const char *name = strcmp(output->path, "-") == 0 ? "standard output" : output->path;
-    error_set(error, RAST_ERROR_IO, "%s: cannot write: %s", name,
-              errno == EPIPE ? "the reader has closed the pipe" : strerror(errno));
+    error_set(error, errno == ENOMEM ? RAST_ERROR_MEMORY : RAST_ERROR_IO, "%s: cannot write: %s",
+              name, errno == EPIPE ? "the reader has closed the pipe" : strerror(errno));
     output_discard(output);
     return false;
 }
@@ -56,29 +56,52 @@ static void make_folders_above(char *path) {
     }
 }
 
+// Gives the nameless file a name, or else makes a new file of that name. Returns its descriptor.
+static int take_name(const Output *output, const char *path) {
+    if (!output->nameless) {
+        return open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
+    }
+    char link[32];
+    snprintf(link, sizeof link, "/proc/self/fd/%d", fileno(output->stream));
+    return linkat(AT_FDCWD, link, AT_FDCWD, path, AT_SYMLINK_FOLLOW) ? -1 : fileno(output->stream);
+}
+
 // Unlike mkstemp, this gives the file the permissions that the umask allows. The output's address
 // tells apart those that one process has open.
-static int create_temporary(Output *output) {
+static int take_temporary_name(Output *output) {
     for (int attempt = 0; attempt < MAX_TEMPORARIES; attempt++) {
         char name[64];
         snprintf(name, sizeof name, ".rastrum-%d-%p-%d.tmp", getpid(), (void *)output, attempt);
         char *path = sibling(output->destination, name);
-        if (!path) {
-            return -1;
-        }
-        const int file = open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
+        const int file = path ? take_name(output, path) : -1;
         if (file >= 0) {
             output->temporary = path;
             return file;
         }
         free(path);
-        if (errno == ENOENT && attempt == 0) {
-            make_folders_above(output->destination);
-        } else if (errno != EEXIST) {
+        if (errno != EEXIST) {
             return -1;
         }
     }
     return -1;
+}
+
+// A file with no name vanishes with the process, however that ends. Not every file system has
+// them, and naming one later needs /proc.
+static int create_temporary(Output *output) {
+    char *folder = sibling(output->destination, ".");
+    if (!folder) {
+        return -1;
+    }
+    if (access(folder, F_OK) != 0) {
+        make_folders_above(output->destination);
+    }
+    const int file = access("/proc/self/fd", F_OK) == 0
+                         ? open(folder, O_TMPFILE | O_WRONLY | O_CLOEXEC, 0666)
+                         : -1;
+    free(folder);
+    output->nameless = file >= 0;
+    return output->nameless ? file : take_temporary_name(output);
 }
 
 static bool is_standard_output(const struct stat *file) {
@@ -128,7 +151,7 @@ bool output_write(Output *output, const void *data, size_t size, rast_error *err
     return size == 0 || fwrite(data, size, 1, output->stream) == 1 || fail_writing(output, error);
 }
 
-bool output_finish(Output *output, rast_error *error) {
+static bool close_stream(Output *output, rast_error *error) {
     FILE *stream = output->stream;
     if (!stream) {
         return true;
@@ -138,8 +161,22 @@ bool output_finish(Output *output, rast_error *error) {
     return (fclose(stream) == 0 && !failed_earlier) || fail_writing(output, error);
 }
 
+bool output_finish(Output *output, rast_error *error) {
+    if (!output->nameless) {
+        return close_stream(output, error);
+    }
+    return (fflush(output->stream) == 0 && !ferror(output->stream)) || fail_writing(output, error);
+}
+
 bool output_commit(Output *output, rast_error *error) {
     if (!output_finish(output, error)) {
+        return false;
+    }
+    // A link cannot replace a file, so a nameless one goes by way of a temporary name too.
+    if (output->nameless && take_temporary_name(output) < 0) {
+        return fail_writing(output, error);
+    }
+    if (!close_stream(output, error)) {
         return false;
     }
     if (output->temporary && rename(output->temporary, output->destination) != 0) {

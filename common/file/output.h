@@ -1,6 +1,6 @@
 // The one way that files are written. Each error names the file.
 //
-// A regular file is written under a temporary name beside it and renamed into place, so a failure
+// A regular file is written aside and renamed into place, so a failure or a kill
 // leaves the old file whole. A symbolic link is followed, and missing folders are made. A pipe, a
 // device and "-" (standard output) are written directly.
 #ifndef COMMON_FILE_OUTPUT_H
@@ -14,6 +14,7 @@ typedef struct Output {
     FILE *stream;                  // write here; errors are found on closing
     const char *path;              // borrowed
     char *temporary, *destination; // NULL when writing directly
+    bool nameless;                 // the file gets its temporary name only when it is whole
 } Output;
 
 bool output_open(Output *output, const char *path, rast_error *error);
@@ -21,8 +22,8 @@ bool output_open(Output *output, const char *path, rast_error *error);
 // A failure of this or any call below discards the output.
 bool output_write(Output *output, const void *data, size_t size, rast_error *error);
 
-// Closes the stream and finds any error, but leaves the old file in place. Outputs that belong
-// together are all finished before the first is committed.
+// Writes out what is buffered and finds any error, but leaves the old file in place. Outputs that
+// belong together are all finished before the first is committed.
 bool output_finish(Output *output, rast_error *error);
 
 // Finishes the file if need be, and puts it in place. Success or not, the output is then closed.
