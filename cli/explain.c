@@ -51,10 +51,11 @@ static void print_shade(const char *label, const float rgba[4]) {
                255.0 * rgba[2], 255.0 * rgba[3]);
 }
 
-static void print_fragment(const Story *story, size_t index) {
+static bool print_fragment(const Story *story, size_t index) {
     const rast_fragment *f = &story->explanation.fragments[index];
     Text entity = {0};
     describe_entity(&entity, story->stage->scene, f->id);
+    const bool whole = !entity.failed;
     print_line("%zu. draw %zu, primitive %u, %s: %s%s", index + 1, scene_draw(story, f),
                f->primitive, text_string(&entity), FATES[f->fate].words,
                f->passed && !f->wrote_id ? ", leaving the ID" : "");
@@ -76,9 +77,10 @@ static void print_fragment(const Story *story, size_t index) {
         print_line("   %-13s %d %d %d %d -> %d %d %d %d", "pixel", f->before[0], f->before[1],
                    f->before[2], f->before[3], f->after[0], f->after[1], f->after[2], f->after[3]);
     }
+    return whole;
 }
 
-static void print_story(const Story *story) {
+static bool print_story(const Story *story) {
     const uint8_t *rgba = final_color(story);
     const size_t count = story->explanation.fragment_count;
     Text entity = {0};
@@ -86,10 +88,12 @@ static void print_story(const Story *story) {
     print_line("pixel %d %d is %d %d %d %d, %s; %zu fragment%s reached it", story->x, story->y,
                rgba[0], rgba[1], rgba[2], rgba[3], text_string(&entity), count,
                count == 1 ? "" : "s");
+    bool whole = !entity.failed;
     text_free(&entity);
-    for (size_t i = 0; i < count; i++) {
-        print_fragment(story, i);
+    for (size_t i = 0; whole && i < count; i++) {
+        whole = print_fragment(story, i);
     }
+    return whole;
 }
 
 // JSON
@@ -159,9 +163,9 @@ bool explain_print(const Stage *stage, int32_t x, int32_t y, const rast_frame *f
     if (!probe) {
         return false;
     }
-    print_story(&story);
+    const bool whole = print_story(&story);
     rast_probe_destroy(probe);
-    return true;
+    return whole || fail_memory(error);
 }
 
 static ExitStatus explain(const Stage *stage, char *const pixel[2], const rast_frame *frame,

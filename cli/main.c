@@ -4,6 +4,7 @@
 
 #include <signal.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 typedef struct CommandEntry {
@@ -69,9 +70,20 @@ static ExitStatus run(int argc, char **argv) {
     return run_command(argc - 1, argv + 1);
 }
 
+// jansson overlooks some failed allocations, and goes on with a byte or a key missing.
+static void *allocate_or_exit(size_t size) {
+    void *memory = malloc(size);
+    if (!memory) {
+        fputs("rastrum: out of memory\n", stderr);
+        _Exit(EXIT_BAD_INPUT);
+    }
+    return memory;
+}
+
 int main(int argc, char **argv) {
     // A closed pipe or a file size limit then fails the write, which is reported like any other.
     signal(SIGPIPE, SIG_IGN);
     signal(SIGXFSZ, SIG_IGN);
+    json_set_alloc_funcs(allocate_or_exit, free);
     return (int)finish_printing(run(argc, argv));
 }

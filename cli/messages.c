@@ -1,6 +1,7 @@
 #include "cli/messages.h"
 
 #include <errno.h>
+#include <limits.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -24,14 +25,13 @@ static void put_harmless(FILE *stream, const char *prefix, const char *text, boo
     funlockfile(stream);
 }
 
+// It allocates nothing, so it can still tell of a lack of memory. No path is too long for it.
 static void put_formatted(FILE *stream, const char *prefix, const char *format, va_list arguments) {
-    char *text;
-    if (vasprintf(&text, format, arguments) < 0) {
-        fputs("rastrum: out of memory\n", stderr);
-        return;
+    char text[4 * PATH_MAX];
+    if (vsnprintf(text, sizeof text, format, arguments) >= (int)sizeof text) {
+        memcpy(text + sizeof text - sizeof "...", "...", sizeof "...");
     }
     put_harmless(stream, prefix, text, false);
-    free(text);
 }
 
 void print_line(const char *format, ...) {

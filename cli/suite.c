@@ -91,11 +91,19 @@ static void run_one(void *data, size_t index, size_t worker) {
     progress_step(&run->progress);
 }
 
+static bool result_is_whole(const Result *result) {
+    return !result->name.failed && !result->summary.failed && !result->changes.failed &&
+           !result->command.failed;
+}
+
 bool suite_run(Suite *suite, size_t threads, SuiteCheck *check, void *data, rast_error *error) {
     SuiteRun run = {.suite = suite, .check = check, .data = data};
     progress_start(&run.progress, suite->count, "checked");
     Pool *pool = pool_create(threads, error);
-    const bool ok = pool && pool_for_each(pool, suite->count, run_one, &run, error);
+    bool ok = pool && pool_for_each(pool, suite->count, run_one, &run, error);
+    for (size_t i = 0; ok && i < suite->count; i++) {
+        ok = result_is_whole(&suite->results[i]) || fail_memory(error);
+    }
     pool_destroy(pool);
     progress_clear(&run.progress);
     return ok;
@@ -127,6 +135,7 @@ void suite_show(Suite *suite, Result *result, const Picture *expected, const Pic
         entry.actual = *actual;
         entry.difference = painted =
             differs ? difference_paint(difference, expected, actual) : NULL;
+        result->summary.failed |= differs && !painted;
     }
     report_add(suite->report, &entry);
     free(painted);

@@ -2,6 +2,7 @@
 #include "cli/suite.h"
 
 #include <math.h>
+#include <stdio.h>
 
 typedef struct Totals {
     size_t outcomes[OUTCOME_COUNT];
@@ -54,15 +55,13 @@ static void print_results(const Suite *suite, const Totals *totals) {
     if (suite->one_pair) {
         return;
     }
-    Text line = {0};
-    text_add(&line, "%zu passed, %zu failed", outcomes[OUTCOME_PASSED], totals->failed);
+    printf("%zu passed, %zu failed", outcomes[OUTCOME_PASSED], totals->failed);
     for (Outcome outcome = OUTCOME_SKIPPED; outcome <= OUTCOME_UPDATED; outcome++) {
         if (outcomes[outcome]) {
-            text_add(&line, ", %zu %s", outcomes[outcome], outcome_name(outcome));
+            printf(", %zu %s", outcomes[outcome], outcome_name(outcome));
         }
     }
-    print_line("%s", text_string(&line));
-    text_free(&line);
+    putchar('\n');
 }
 
 // These take over their arguments, and give NULL if one is NULL or memory runs out.

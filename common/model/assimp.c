@@ -108,7 +108,8 @@ static const Served *find_served(FileSystem *system, const char *name) {
 }
 
 static struct aiFile *open_file(struct aiFileIO *io, const char *name, const char *mode) {
-    const Served *served = mode[0] == 'r' ? find_served((FileSystem *)io, name) : NULL;
+    FileSystem *system = (FileSystem *)io;
+    const Served *served = mode[0] == 'r' ? find_served(system, name) : NULL;
     OpenFile *open = served ? malloc(sizeof *open) : NULL;
     if (open) {
         *open = (OpenFile){.file = {.ReadProc = read_bytes,
@@ -116,6 +117,8 @@ static struct aiFile *open_file(struct aiFileIO *io, const char *name, const cha
                                     .FileSizeProc = tell_size,
                                     .SeekProc = seek},
                            .bytes = served->bytes};
+    } else if (served) {
+        system->failed = !fail_memory(system->import->error);
     }
     return (struct aiFile *)open;
 }

@@ -3,6 +3,7 @@
 #include "common/base/error.h"
 #include "common/file/file.h"
 
+#include <errno.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -43,12 +44,13 @@ json_t *document_load(const char *path, rast_error *error) {
         return NULL;
     }
     json_error_t fault;
+    errno = 0;
     json_t *document = json_loadb((const char *)text.data, text.size,
                                   JSON_REJECT_DUPLICATES | JSON_DECODE_INT_AS_REAL, &fault);
     if (!document) {
         const char *cause = likely_cause(&fault, (const char *)text.data, (size_t)fault.position);
-        // jansson leaves no message when an allocation fails.
-        if (fault.text[0]) {
+        // When an allocation fails, jansson leaves no message or blames the text.
+        if (fault.text[0] && errno != ENOMEM) {
             error_set(error, RAST_ERROR_INPUT, "%s: line %d, column %d: %s", path, fault.line,
                       fault.column, cause ? cause : fault.text);
         } else {

@@ -20,6 +20,9 @@ static bool read_pair_of_names(const Field *field, void *value) {
         pair->value = json_is_true(field->json) ? "1" : json_is_false(field->json) ? "0" : text;
         if (text) {
             const size_t length = json_dumpb(field->json, text, 63, JSON_ENCODE_ANY);
+            if (length == 0) {
+                return fail_memory(field->reader->error);
+            }
             if (length > 2 && strcmp(text + length - 2, ".0") == 0) {
                 text[length - 2] = 0;
             }
