@@ -76,6 +76,10 @@ static void add_leaf(Linker *linker, Variable *variable, const char *path, const
                      uint32_t offset) {
     Compiler *compiler = &linker->compiler;
     Shader *shader = linker->shader;
+    if (shader->uniforms.count == SHADER_MAX_UNIFORMS) {
+        compiler_fail(compiler, variable->token, "more uniforms than the limit of %d",
+                      SHADER_MAX_UNIFORMS);
+    }
     const bool in_block = variable->block && !variable->type->element;
     ShaderUniform uniform = {
         .name = compiler_format(compiler, "%s%s", variable_name(variable), path),

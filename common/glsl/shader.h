@@ -10,6 +10,7 @@
 #include <rastrum/material.h>
 
 enum {
+    SHADER_MAX_UNIFORMS = 4096, // each is looked for by name among all the others
     SHADER_MAX_SAMPLERS = 64,
     SHADER_MAX_VARYINGS = 128, // components that are interpolated; and as many that are flat
     SHADER_MAX_FEEDS = 16,

@@ -107,6 +107,9 @@ static bool read_element(Obj *obj, char kind, char *line) {
     }
     text_add_bytes(text, "\n", 1);
     obj->element_count++;
+    if (kind == 'f' && !check_face_size(corners, obj->import->error)) {
+        return false;
+    }
     const size_t fewest = kind == 'f' ? 3 : (kind == 'l' ? 2 : 1);
     return corners >= fewest ||
            fail(obj->import->error, "\"%c\" needs %zu corners, but has %zu", kind, fewest, corners);
