@@ -3,8 +3,11 @@
 #include "common/base/suggest.h"
 #include "common/file/file.h"
 
+#include <dirent.h>
+#include <errno.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 static void *allocate(Reader *reader, Arena *arena, size_t size) {
     void *memory = arena_alloc(arena, size);
@@ -55,6 +58,34 @@ bool reader_add_file(Reader *reader, const char *path) {
     return kept && (list_push(&reader->scene->files, kept) || fail_memory(reader->error));
 }
 
+// Windows and macOS find a file whatever the case of its name, and macOS however its accents are
+// encoded. A scene from there may not name its files exactly.
+static bool check_present(const Field *field, const char *path) {
+    if (access(path, F_OK) == 0 || errno != ENOENT) {
+        return true;
+    }
+    const char *folder = path_beside(&field->reader->scratch, path, ".");
+    struct dirent **entries = NULL;
+    const int count = folder ? scandir(folder, &entries, NULL, alphasort) : 0;
+    Suggestion suggestion = {.typed = path_name(path)};
+    for (int i = 0; i < count; i++) {
+        suggestion_offer(&suggestion, entries[i]->d_name);
+    }
+    const bool close = suggestion.nearest && 3 * suggestion.distance < strlen(suggestion.typed) &&
+                       strcmp(suggestion.nearest, suggestion.typed) != 0;
+    if (close) {
+        error_set(field->reader->error, RAST_ERROR_IO,
+                  "%s: there is no such file; did you mean \"%s\"? Letter case and the "
+                  "encoding of accents count",
+                  path, suggestion.nearest);
+    }
+    for (int i = 0; i < count; i++) {
+        free(entries[i]);
+    }
+    free((void *)entries);
+    return !close || field_blame(field);
+}
+
 bool read_path(const Field *field, void *value) {
     Reader *reader = field->reader;
     const char *name = json_string_value(field->json);
@@ -67,7 +98,8 @@ bool read_path(const Field *field, void *value) {
     }
     const char *path = path_beside(&reader->scratch, reader->path, name);
     *(const char **)value = path;
-    return path ? reader_add_file(reader, path) : fail_memory(reader->error);
+    return path ? check_present(field, path) && reader_add_file(reader, path)
+                : fail_memory(reader->error);
 }
 
 bool names_add(Names *names, const char *name, void *item, const Field *definition) {
