@@ -63,6 +63,18 @@ TEST(derivatives_survive_discard_loops_and_edges) {
     for_each_kernel_set(check_derivatives);
 }
 
+// The derivative makes the compiler lower the shader a second time, on the same syntax tree.
+TEST(a_loop_carries_what_its_calls_write) {
+    const Canvas canvas = canvas_open(4, 2);
+    canvas_evaluate(&canvas,
+                    "int g = 1; void f(int a) { for (int i = 0; i < 3 + one; i++) a += i;"
+                    "    for (int i = 0; i < 3; i++) { g = g * 2 + a; a = 0; } }"
+                    "int all() { int n = 0; do { f(x); } while (++n < x); return g; }",
+                    "(g = all()) + int(dFdx(float(g & 1)) > 2.)");
+    assert_int_equal(rast_target_id_at(canvas.target, 2, 0), (8 + 32) * 8 + 32);
+    canvas_close(&canvas);
+}
+
 // Draws the left 5 columns, and gives the error message or "".
 static const char *looping(const char *body) {
     const Canvas canvas = canvas_open(8, 2);
@@ -251,6 +263,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(each_pixel_loops_its_own_number_of_times),
         cmocka_unit_test(derivatives_survive_discard_loops_and_edges),
+        cmocka_unit_test(a_loop_carries_what_its_calls_write),
         cmocka_unit_test(a_loop_that_never_ends_is_an_error_only_where_it_is_drawn),
         cmocka_unit_test(random_programs_give_a_pixel_what_it_would_get_alone),
         cmocka_unit_test(random_programs_agree_with_the_driver),

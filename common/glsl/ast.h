@@ -32,7 +32,7 @@ typedef struct Variable {
 
     // For the lowering: where it is among the live values, and the last walk that saw it written.
     uint32_t slot;
-    const void *written_in;
+    size_t written_in;
 } Variable;
 
 typedef struct Function Function;
@@ -49,7 +49,7 @@ struct Function {
 
     // For the lowering.
     bool running;
-    const void *walked_in;
+    size_t walked_in;
 };
 
 typedef enum NodeKind {

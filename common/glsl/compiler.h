@@ -82,6 +82,7 @@ typedef struct Compiler {
     jmp_buf escape;
     const Token *place;       // blamed when the shader as a whole is too large; may be NULL
     LIST(const char *) files; // the paths that were read
+    size_t walks; // over the syntax tree so far, each of which marks what it meets with its number
     Name *names[NAME_BUCKETS];
 } Compiler;
 

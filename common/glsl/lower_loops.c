@@ -5,7 +5,7 @@ enum { MOST_UNROLLED_ROUNDS = 64, MOST_UNROLLED_NODES = 4096 };
 
 typedef struct Walk {
     Lowering *lowering;
-    const void *stamp;
+    size_t stamp;
     bool calls_user;
 } Walk;
 
@@ -42,11 +42,11 @@ static void mark_written(Walk *walk, const Node *node) {
 // A flag for each live value: whether `node` may change it.
 static bool *find_written(Lowering *lowering, const Node *node, bool *calls_user) {
     bool *written = NEW(lowering->compiler, bool, lowering->values.count);
-    Walk walk = {.lowering = lowering, .stamp = written};
+    Walk walk = {.lowering = lowering, .stamp = ++lowering->compiler->walks};
     mark_written(&walk, node);
     for (size_t i = 0; i < lowering->variables.count; i++) {
         const Variable *variable = lowering->variables.items[i];
-        memset(written + variable->slot, variable->written_in == written, variable->type->size);
+        memset(written + variable->slot, variable->written_in == walk.stamp, variable->type->size);
     }
     *calls_user |= walk.calls_user;
     return written;
