@@ -3,6 +3,7 @@
 # make test       the tests
 # make demo       a picture and its ID map
 # make install    into PREFIX (/usr/local); also uninstall, dist and deb: see docs/install.md
+# make gallery    redraws the README's pictures
 # make lint       clang-format, clang-tidy and the direction of includes; `make format` fixes the layout
 #
 # Variables: CC, CFLAGS, LDFLAGS, BUILD (the output folder), WERROR=1, and GL=0, MODELS=0 or VIEWER=0
