@@ -131,6 +131,32 @@ TEST(the_callers_memory_is_drawn_in_place) {
     canvas_close(&canvas);
 }
 
+// Large targets are stored by another path, if their rows start on cache lines.
+static void check_large_target(const rast_context_desc *context) {
+    static _Alignas(64) uint8_t memories[2][64 + 4 * 1040 * 510];
+    for (int32_t samples = 1; samples <= 4; samples += 3) {
+        for (size_t i = 0; i < 2; i++) {
+            const Canvas canvas =
+                canvas_open_with(context, (rast_target_desc){.width = 1040,
+                                                             .height = 510,
+                                                             .samples = samples,
+                                                             .pixel_memory = memories[i] + 4 * i});
+            canvas_begin(&canvas, rast_rgb(0x203040));
+            rast_draw_sprite(
+                canvas.ctx,
+                &(rast_sprite){.position = {500, 300, 0}, .size = {990, 90}, .angle = 33});
+            canvas_end(&canvas);
+            assert_pixel(&canvas, 500, 300, grey(255));
+            canvas_close(&canvas);
+        }
+        assert_true(same_bytes(memories[0], memories[1] + 4, sizeof *memories - 64));
+    }
+}
+
+TEST(a_large_target_is_stored_whole) {
+    for_each_kernel_set(check_large_target);
+}
+
 TEST(a_new_target_is_empty) {
     const Canvas canvas = canvas_open(5, 3);
     assert_int_equal(canvas_count_color(&canvas, 0), 15);
@@ -343,6 +369,7 @@ int main(void) {
         cmocka_unit_test(every_index_width_reaches_scattered_vertices),
         cmocka_unit_test(draws_keep_what_they_were_given),
         cmocka_unit_test(the_callers_memory_is_drawn_in_place),
+        cmocka_unit_test(a_large_target_is_stored_whole),
         cmocka_unit_test(a_new_target_is_empty),
         cmocka_unit_test(a_long_pass_stays_within_its_budget_and_keeps_its_order),
         cmocka_unit_test(one_huge_draw_is_split),

@@ -1,134 +1,152 @@
-// Colour spreads from the visible texels a ring at a time, each new texel taking the mean of its
-// coloured neighbours. One ring is all that bilinear filtering reaches. Mipmaps average ever wider
-// areas, so for them the rings go on until no texel is left.
+// A transparent texel beside visible ones takes their mean colour, which is all that bilinear
+// filtering reaches. Mipmaps average ever wider areas, so for them the texels further out get a
+// colour too: from a copy of half the size, which is bled in the same way.
 #include "common/draw/bleed.h"
 
 #include "common/base/basics.h"
 #include "common/base/error.h"
-#include "common/base/list.h"
 
 #include <stdlib.h>
 
-typedef enum Mark { EMPTY, IN_RING, COLORED } Mark;
+typedef enum Mark { EMPTY, VISIBLE, BLED } Mark;
 
-typedef struct Spread {
-    const TextureImage *image;
-    uint8_t *texels;
+typedef struct Layer {
+    size_t width, height;
+    uint8_t *texels; // alpha is left alone
     uint8_t *marks;
-} Spread;
+} Layer;
 
-typedef struct Place {
-    uint16_t x, y;
-} Place;
+// A running total of colours, a channel in each 16 bits and their number at the top.
+typedef uint64_t Total;
 
-typedef LIST(Place) Ring;
+static Total total_of(const uint8_t *texel) {
+    return texel[0] | (Total)texel[1] << 16 | (Total)texel[2] << 32 | UINT64_C(1) << 48;
+}
+
+static void set_mean(uint8_t *texel, Total total) {
+    const uint32_t count = (uint32_t)(total >> 48);
+    for (size_t i = 0; i < 3; i++) {
+        const uint32_t sum = (total >> 16 * i & 0xffff) + count / 2;
+        texel[i] = (uint8_t)(count == 4 ? sum / 4 : sum / count); // the usual case, by a shift
+    }
+}
 
 // The three columns or rows around a texel. At an edge that does not repeat, the edge stands in.
-static void around(uint16_t at, int32_t size, rast_wrap wrap, uint16_t places[3]) {
-    const uint16_t last = (uint16_t)(size - 1);
+static void around(size_t at, size_t size, rast_wrap wrap, size_t places[3]) {
     const bool repeats = wrap == RAST_WRAP_REPEAT;
-    places[0] = at > 0 ? (uint16_t)(at - 1) : (repeats ? last : 0);
+    places[0] = at > 0 ? at - 1 : (repeats ? size - 1 : 0);
     places[1] = at;
-    places[2] = at < last ? (uint16_t)(at + 1) : (repeats ? 0 : last);
+    places[2] = at + 1 < size ? at + 1 : (repeats ? 0 : at);
 }
 
-static size_t index_of(const Spread *spread, Place place) {
-    return (size_t)place.y * (size_t)spread->image->width + place.x;
-}
-
-// Colours one texel of the ring, and adds its empty neighbours to `next`, if there is one.
-static void visit(const Spread *spread, Place place, Ring *next) {
-    uint16_t xs[3];
-    uint16_t ys[3];
-    around(place.x, spread->image->width, spread->image->wrap[0], xs);
-    around(place.y, spread->image->height, spread->image->wrap[1], ys);
-    uint32_t sum[3] = {0};
-    uint32_t count = 0;
+static void bleed_texel(const Layer *layer, const size_t xs[3], const size_t ys[3]) {
+    Total total = 0;
     for (size_t i = 0; i < 9; i++) {
-        const Place neighbour = {xs[i % 3], ys[i / 3]};
-        const size_t index = index_of(spread, neighbour);
-        if (spread->marks[index] == COLORED) {
-            for (size_t channel = 0; channel < 3; channel++) {
-                sum[channel] += spread->texels[4 * index + channel];
-            }
-            count++;
-        } else if (spread->marks[index] == EMPTY && next) {
-            spread->marks[index] = IN_RING;
-            next->items[next->count++] = neighbour;
-        }
+        const size_t index = ys[i / 3] * layer->width + xs[i % 3];
+        total += layer->marks[index] == VISIBLE ? total_of(layer->texels + 4 * index) : 0;
     }
-    for (size_t channel = 0; channel < 3 && count; channel++) {
-        spread->texels[4 * index_of(spread, place) + channel] =
-            (uint8_t)((sum[channel] + count / 2) / count);
+    if (total) {
+        const size_t index = ys[1] * layer->width + xs[1];
+        set_mean(layer->texels + 4 * index, total);
+        layer->marks[index] = BLED;
     }
 }
 
-static bool add_first_ring_row(const Spread *spread, uint16_t y, Ring *ring) {
-    const TextureImage *image = spread->image;
-    uint16_t ys[3];
-    around(y, image->height, image->wrap[1], ys);
-    const uint8_t *rows[3];
+// Whether the marks from x - 1 to x + 6 are all visible in this row, or none is in the three rows.
+// Then the six in the middle have nothing to take.
+static bool is_far_from_edges(const Layer *layer, size_t x, const size_t ys[3]) {
+    const uint64_t visible = UINT64_MAX / 0xff * VISIBLE;
+    uint64_t rows[3];
     for (size_t i = 0; i < 3; i++) {
-        rows[i] = spread->marks + index_of(spread, (Place){0, ys[i]});
+        memcpy(&rows[i], layer->marks + ys[i] * layer->width + x - 1, sizeof *rows);
     }
-    for (int32_t x = 0; x < image->width; x++) {
-        if (rows[1][x] != EMPTY) {
-            continue;
-        }
-        uint16_t xs[3];
-        around((uint16_t)x, image->width, image->wrap[0], xs);
-        uint32_t marks = 0;
-        for (size_t i = 0; i < 3; i++) {
-            marks |= rows[i][xs[0]] | rows[i][xs[1]] | rows[i][xs[2]];
-        }
-        if (marks & COLORED) {
-            const Place place = {(uint16_t)x, y};
-            spread->marks[index_of(spread, place)] = IN_RING;
-            if (!list_push(ring, place)) {
-                return false;
-            }
-        }
-    }
-    return true;
+    return rows[1] == visible || !((rows[0] | rows[1] | rows[2]) & visible);
 }
 
-static bool spread_rings(const Spread *spread, Ring *ring, Ring *next) {
-    for (int32_t y = 0; y < spread->image->height; y++) {
-        if (!add_first_ring_row(spread, (uint16_t)y, ring)) {
-            return false;
-        }
-    }
-    while (ring->count) {
-        next->count = 0;
-        for (size_t i = 0; i < ring->count; i++) {
-            if (!list_reserve(next, 8)) {
-                return false;
+static void bleed_edges(const Layer *layer, const rast_wrap wrap[2]) {
+    for (size_t y = 0; y < layer->height; y++) {
+        size_t xs[3];
+        size_t ys[3];
+        around(y, layer->height, wrap[1], ys);
+        for (size_t x = 0; x < layer->width; x++) {
+            if (x > 0 && x + 7 <= layer->width && is_far_from_edges(layer, x, ys)) {
+                x += 5;
+            } else if (layer->marks[y * layer->width + x] == EMPTY) {
+                around(x, layer->width, wrap[0], xs);
+                bleed_texel(layer, xs, ys);
             }
-            visit(spread, ring->items[i], spread->image->mipmaps ? next : NULL);
         }
-        for (size_t i = 0; i < ring->count; i++) {
-            spread->marks[index_of(spread, ring->items[i])] = COLORED;
-        }
-        Ring *done = ring;
-        ring = next;
-        next = done;
     }
-    return true;
+}
+
+// `half` starts with no marks.
+static void shrink(const Layer *layer, const Layer *half) {
+    for (size_t y = 0; y < half->height; y++) {
+        const size_t rows[2] = {2 * y * layer->width,
+                                min_size(2 * y + 1, layer->height - 1) * layer->width};
+        for (size_t x = 0; x < half->width; x++) {
+            const size_t right = min_size(2 * x + 1, layer->width - 1);
+            const size_t indices[4] = {rows[0] + 2 * x, rows[0] + right, rows[1] + 2 * x,
+                                       rows[1] + right};
+            Total total = 0;
+            for (size_t i = 0; i < 4; i++) {
+                total += layer->marks[indices[i]] ? total_of(layer->texels + 4 * indices[i]) : 0;
+            }
+            if (total) {
+                set_mean(half->texels + 4 * (y * half->width + x), total);
+                half->marks[y * half->width + x] = VISIBLE;
+            }
+        }
+    }
+}
+
+static void fill_from(const Layer *layer, const Layer *half) {
+    for (size_t y = 0; y < layer->height; y++) {
+        const uint8_t *marks = layer->marks + y * layer->width;
+        const uint8_t *from = half->texels + 4 * (y / 2) * half->width;
+        uint8_t *to = layer->texels + 4 * y * layer->width;
+        for (size_t x = 0; x < layer->width; x++) {
+            if (marks[x] == EMPTY) { // so its alpha is 0, as it is all over the half
+                memcpy(to + 4 * x, from + 4 * (x / 2), 4);
+            }
+        }
+    }
+}
+
+// The layer has a visible texel, so the halving ends.
+static bool bleed_everywhere(const Layer *layer, const rast_wrap wrap[2]) {
+    bleed_edges(layer, wrap);
+    if (!memchr(layer->marks, EMPTY, layer->width * layer->height)) {
+        return true;
+    }
+    Layer half = {.width = divide_up(layer->width, 2), .height = divide_up(layer->height, 2)};
+    half.texels = calloc(half.width * half.height, 4 + 1);
+    if (!half.texels) {
+        return false;
+    }
+    half.marks = half.texels + 4 * half.width * half.height;
+    shrink(layer, &half);
+    const bool ok = bleed_everywhere(&half, wrap);
+    fill_from(layer, &half);
+    free(half.texels);
+    return ok;
 }
 
 bool bleed_texels(uint8_t *texels, const TextureImage *image, rast_error *error) {
     const size_t count = (size_t)image->width * (size_t)image->height;
-    uint8_t *marks = calloc(count, 1);
-    if (!marks) {
+    const Layer layer = {(size_t)image->width, (size_t)image->height, texels, calloc(count, 1)};
+    if (!layer.marks) {
         return fail_memory(error);
     }
     for (size_t i = 0; i < count; i++) {
-        marks[i] = texels[4 * i + 3] ? COLORED : EMPTY;
+        layer.marks[i] = texels[4 * i + 3] ? VISIBLE : EMPTY;
     }
-    Ring rings[2] = {{0}};
-    const bool ok = spread_rings(&(Spread){image, texels, marks}, &rings[0], &rings[1]);
-    free(rings[0].items);
-    free(rings[1].items);
-    free(marks);
+    bool ok = true;
+    if (image->mipmaps && memchr(layer.marks, VISIBLE, count)) {
+        ok = bleed_everywhere(&layer, image->wrap);
+    } else {
+        bleed_edges(&layer, image->wrap);
+    }
+    free(layer.marks);
     return ok || fail_memory(error);
 }

@@ -1,4 +1,5 @@
 // Moves a tile between its blocks and the target's rows.
+#include "common/base/memory.h"
 #include "raster/kernels/tile.h"
 
 // A plane of the target, four bytes a pixel.
@@ -12,7 +13,7 @@ typedef struct Strip {
     Ints blocks[BLOCKS_ACROSS];
 } Strip;
 
-enum { BLOCK_ROW_BYTES = 4 * BLOCK_WIDTH };
+enum { BLOCK_ROW_BYTES = 4 * BLOCK_WIDTH, STREAMED_PIXELS = 1 << 19 };
 
 static Rows tile_rows(const Tile *tile, void *memory, size_t stride) {
     return (Rows){(uint8_t *)memory + (size_t)tile->area.y * stride + 4 * (size_t)tile->area.x,
@@ -23,10 +24,14 @@ static size_t strip_count(const Tile *tile) {
     return divide_up((size_t)tile->area.height, BLOCK_HEIGHT);
 }
 
+static size_t strip_height(const Tile *tile, size_t strip) {
+    return min_size((size_t)tile->area.height - strip * BLOCK_HEIGHT, BLOCK_HEIGHT);
+}
+
 // Copies between a strip's pixel rows and its blocks, which lie `step` vectors apart.
 ALWAYS_INLINE void copy_strip(const Tile *tile, Rows rows, size_t strip, Ints *blocks, size_t step,
                               bool to_rows) {
-    const size_t height = min_size((size_t)tile->area.height - strip * BLOCK_HEIGHT, BLOCK_HEIGHT);
+    const size_t height = strip_height(tile, strip);
     const size_t whole = (size_t)tile->area.width / BLOCK_WIDTH;
     const size_t rest = 4 * ((size_t)tile->area.width % BLOCK_WIDTH);
     for (size_t y = 0; y < height; y++) {
@@ -43,10 +48,32 @@ ALWAYS_INLINE void copy_strip(const Tile *tile, Rows rows, size_t strip, Ints *b
     }
 }
 
+// A large picture does not stay in the cache anyway, and streaming it out saves fetching each line
+// first from wherever the last frame left it, which may be another core.
+static bool can_stream(const Tile *tile, Rows rows) {
+    const rast_target *target = tile->wave->target;
+    return (size_t)target->width * (size_t)target->height >= STREAMED_PIXELS &&
+           tile->area.width == TILE_WIDTH &&
+           ((uintptr_t)rows.first | rows.stride) % CACHE_LINE == 0;
+}
+
+static void store_strip(const Tile *tile, Rows rows, size_t strip, Ints *blocks, size_t step) {
+    if (!can_stream(tile, rows)) {
+        copy_strip(tile, rows, strip, blocks, step, true);
+        return;
+    }
+    for (size_t y = 0; y < strip_height(tile, strip); y++) {
+        Ints *pixels = (Ints *)(rows.first + (strip * BLOCK_HEIGHT + y) * rows.stride);
+        UNROLLED for (size_t i = 0; i < TILE_WIDTH / LANES; i++) {
+            stream_ints(pixels + i, row_of_blocks(blocks + i * BLOCK_HEIGHT * step, step, y));
+        }
+    }
+}
+
 // Stores the first of each block's `step` vectors.
 static void store_plane(const Tile *tile, Rows rows, Ints *plane, size_t step) {
     for (size_t strip = 0; strip < strip_count(tile); strip++) {
-        copy_strip(tile, rows, strip, plane + strip * BLOCKS_ACROSS * step, step, true);
+        store_strip(tile, rows, strip, plane + strip * BLOCKS_ACROSS * step, step);
     }
 }
 
@@ -174,7 +201,7 @@ static void resolve_colors(const Tile *tile, Rows rows) {
         for (size_t i = 0; i < BLOCKS_ACROSS; i++, block += step) {
             resolved.blocks[i] = resolve_samples(srgb, block, tile->samples);
         }
-        copy_strip(tile, rows, strip, resolved.blocks, 1, true);
+        store_strip(tile, rows, strip, resolved.blocks, 1);
     }
 }
 
@@ -199,4 +226,5 @@ void store_tile(const Tile *tile) {
         store_plane(tile, tile_rows(tile, target->nearness, 4 * (size_t)target->width),
                     tile->nearness, tile->samples);
     }
+    end_streaming();
 }

@@ -55,6 +55,22 @@ ALWAYS_INLINE Ints lane_y(void) {
     return (Ints){EACH_LANE(LANE_Y)};
 }
 
+// LANES pixels of row `y`, from blocks that lie side by side and `step` vectors apart.
+ALWAYS_INLINE Ints row_of_blocks(const Ints *blocks, size_t step, size_t y) {
+#if LANES == 4
+    if (y == 0) {
+        return low_halves(blocks[0], blocks[step]);
+    }
+    return high_halves(blocks[0], blocks[step]);
+#else
+    IntQuad parts[GROUPS];
+    UNROLLED for (size_t group = 0; group < GROUPS; group++) {
+        parts[group] = ((const IntQuad *)&blocks[group * step])[y];
+    }
+    return join_groups(parts);
+#endif
+}
+
 // Differences within each 2x2 square of a block, rightwards and downwards.
 #define LEFT_LANE(i) ((i) & ~1)
 #define RIGHT_LANE(i) ((i) | 1)

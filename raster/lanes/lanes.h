@@ -4,17 +4,24 @@
 // The types are GNU C vectors, so + - * / & | ^ << >> work lane by lane, with a scalar on either
 // side, and a cast between two of them keeps the bits. Each kernel set's header adds:
 //
-//   Mask                      one truth value a lane; combine with & and |, or in a hot loop with
-//   `both` less_f, less_i, equal_i   comparisons, false for NaN mask_bits, mask_from_bits lane i is
-//   bit i select_i(mask, a, b)      a where the mask is set, else b store_masked(at, mask, a) *at =
-//   select_i(mask, a, *at) min_f, max_f              a < b ? a : b and a > b ? a : b, so a NaN in
-//   `a` gives `b` min_i, max_i, min_s, max_s, floor_f, sqrt_f round_i                   to nearest,
-//   ties to even; only for values that fit add_saturated             of Shorts mul_q15(a, b) (a * b
-//   + 2^14) >> 15; not for -2^15 times itself dot_bytes(a, b)           sums neighbouring products
-//   of unsigned a and signed b; must fit widen_low, widen_high     the first or last 8 bytes of
-//   each group, as Shorts narrow(low, high)         their inverse, clamped to 0..255 join_groups,
-//   group_of     a vector from and to its groups of four lanes lookup(table, index)      from 16
-//   words permute(a, index)         from the lanes of a
+//   Mask                       one truth value a lane; combine with & and |
+//   both(a, b)                 a & b, for the masks of a hot loop
+//   less_f, less_i, equal_i    comparisons, false for NaN
+//   mask_bits, mask_from_bits  lane i is bit i
+//   select_i(mask, a, b)       a where the mask is set, else b
+//   store_masked(at, mask, a)  *at = select_i(mask, a, *at)
+//   min_f, max_f               a < b ? a : b and a > b ? a : b, so a NaN in `a` gives `b`
+//   min_i, max_i, min_s, max_s, floor_f, sqrt_f
+//   round_i                    to nearest, ties to even; only for values that fit
+//   add_saturated              of Shorts
+//   mul_q15(a, b)              (a * b + 2^14) >> 15; not for -2^15 times itself
+//   dot_bytes(a, b)            sums neighbouring products of unsigned a and signed b; must fit
+//   widen_low, widen_high      the first or last 8 bytes of each group, as Shorts
+//   narrow(low, high)          their inverse, clamped to 0..255
+//   join_groups, group_of      a vector from and to its groups of four lanes
+//   lookup(table, index)       from 16 words
+//   permute(a, index)          from the lanes of a
+//   stream_ints(at, a)         a store that may pass the caches by; end_streaming orders it
 //
 // and shuffles that stay inside each group, which is what the hardware does cheaply. With groups
 // a = 0 1 2 3 and b = 4 5 6 7 they give:

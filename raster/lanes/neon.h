@@ -5,7 +5,7 @@
 #include <arm_neon.h>
 
 #include "raster/lanes/one_group.h"
-#include "raster/lanes/plain_shuffles.h"
+#include "raster/lanes/plain.h"
 
 ALWAYS_INLINE uint32_t mask_bits(Mask mask) {
     return vaddvq_u32((uint32x4_t)(mask & (Ints){1, 2, 4, 8}));

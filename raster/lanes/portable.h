@@ -3,7 +3,7 @@
 #define RASTER_LANES_PORTABLE_H
 
 #include "raster/lanes/one_group.h"
-#include "raster/lanes/plain_shuffles.h"
+#include "raster/lanes/plain.h"
 
 #include <math.h>
 

@@ -43,6 +43,14 @@ ALWAYS_INLINE Ints narrow(Shorts low, Shorts high) {
     return (Ints)X86(packus_epi16)((Packed)low, (Packed)high);
 }
 
+ALWAYS_INLINE void stream_ints(Ints *at, Ints a) {
+    X86(stream_ps)((float *)at, (Floats)a);
+}
+
+ALWAYS_INLINE void end_streaming(void) {
+    _mm_sfence();
+}
+
 // Spelled out, since gcc turns the same shuffles into slower general ones on AVX-512.
 ALWAYS_INLINE Ints zip_low(Ints a, Ints b) {
     return (Ints)X86(unpacklo_epi32)((Packed)a, (Packed)b);

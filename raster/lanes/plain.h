@@ -1,6 +1,12 @@
-// The shuffles of two four-lane vectors, for compilers to choose the instructions.
-#ifndef RASTER_LANES_PLAIN_SHUFFLES_H
-#define RASTER_LANES_PLAIN_SHUFFLES_H
+// For four lanes, what only x86 has reason to spell out.
+#ifndef RASTER_LANES_PLAIN_H
+#define RASTER_LANES_PLAIN_H
+
+ALWAYS_INLINE void stream_ints(Ints *at, Ints a) {
+    *at = a;
+}
+
+ALWAYS_INLINE void end_streaming(void) {}
 
 #define ZIP_LOW(i) ((i) / 2 + (i) % 2 * 4)
 #define ZIP_HIGH(i) (ZIP_LOW(i) + 2)
