@@ -32,7 +32,7 @@ enum {
 
 static const struct {
     size_t offset, stride, count;
-    int type;
+    size_t type;
     const char *shape;
     bool normalized;
 } ACCESSORS[ACCESSOR_COUNT] = {
@@ -79,7 +79,7 @@ static const char *accessors_json(void) {
             text_of("%s%s{'buffer': 0, 'byteOffset': %zu, 'byteLength': %zu, 'byteStride': %zu}",
                     views, i ? "," : "", ACCESSORS[i].offset,
                     ACCESSORS[i].stride * ACCESSORS[i].count - gap, ACCESSORS[i].stride);
-        accessors = text_of("%s%s{'bufferView': %zu, 'count': %zu, 'componentType': %d, 'type': "
+        accessors = text_of("%s%s{'bufferView': %zu, 'count': %zu, 'componentType': %zu, 'type': "
                             "'%s', 'normalized': %s}",
                             accessors, i ? "," : "", i, ACCESSORS[i].count, ACCESSORS[i].type,
                             ACCESSORS[i].shape, ACCESSORS[i].normalized ? "true" : "false");

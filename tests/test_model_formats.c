@@ -41,7 +41,7 @@ static uint32_t painted(const char *material, int32_t x, int32_t y) {
 TEST(an_obj_reads_the_same_however_it_is_spelled) {
     const uint64_t plain = picture_of("m.obj", "v 0.5 0 0\nv 8 0 0\nv 8 6 0\nf 1 2 3\n");
     static const char *const SPELLINGS[] = {
-        "v 9 9 9\nv 0.5 0 0\nv 8 0 0\nv 8 6 0\nf -3 -2 -1\nv 1 1 1\n",
+        "v 9 9 9\nv 0.5 0 0\nv 8 0 0\nv 8 6 0\nf 1 2\nf -3 -2 -1\nv 1 1 1\n",
         "\xef\xbb\xbfv .5 0 0\r\n  v\t8 0 0 # 1 2\r\nV 8 6 0 1\r\n\tf 1 2 3 # the face",
         "# C:\\models\\\nv 0,5 0 0\rv +8.0e0 0 0\rv 8. 6 \\\r 0\rf +1 02 3",
         "f 1/1/1 2/2/2 3/3/3\nv 0.5 0 0\nv 8 0 0 1 1 1 1\nv 8 6 0\n",

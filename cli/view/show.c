@@ -161,8 +161,9 @@ bool show_draw(Show *show, Mode mode, Size size, const rast_frame *frame, rast_e
     const size_t bytes = (size_t)cpu.width * (size_t)cpu.height * sizeof(int32_t);
     rast_image picture = {0};
     Text note = {0};
-    int32_t *ids =
-        paint_mode(&picture, &note, show, mode, error) ? realloc(show->ids, bytes) : NULL;
+    int32_t *ids = paint_mode(&picture, &note, show, mode, error)
+                       ? realloc(show->ids, max_size(bytes, 1))
+                       : NULL;
     if (!ids) {
         rast_image_free(&picture);
         text_free(&note);

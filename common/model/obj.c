@@ -84,6 +84,7 @@ static bool read_corner(Obj *obj, char *word, size_t indices[LIST_COUNT]) {
 static bool read_element(Obj *obj, char kind, char *line) {
     Text *text = &obj->elements;
     size_t corners = 0, first[LIST_COUNT] = {0}, indices[LIST_COUNT];
+    const size_t start = text->chars.count;
     text_add_bytes(text, &kind, 1);
     for (char *word; (word = next_word(&line)); corners++) {
         if (!read_corner(obj, word, indices)) {
@@ -106,12 +107,14 @@ static bool read_element(Obj *obj, char kind, char *line) {
         }
     }
     text_add_bytes(text, "\n", 1);
-    obj->element_count++;
-    if (kind == 'f' && !check_face_size(corners, obj->import->error)) {
-        return false;
-    }
     const size_t fewest = kind == 'f' ? 3 : (kind == 'l' ? 2 : 1);
-    return corners >= fewest ||
+    if (corners >= fewest) {
+        obj->element_count++;
+        return true;
+    }
+    // A face that has collapsed draws nothing. At the very end, it is a file that was cut short.
+    text->chars.count = start;
+    return *obj->lines.at ||
            fail(obj->import->error, "\"%c\" needs %zu corners, but has %zu", kind, fewest, corners);
 }
 

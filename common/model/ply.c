@@ -230,7 +230,7 @@ static bool read_row(Ply *ply, const Element *element) {
         Values *values = property->role == ROLE_INDICES
                              ? &ply->corners
                              : (property->role == ROLE_UV_LIST ? &ply->uvs : &ply->plain);
-        Value value;
+        Value value = {"", 0};
         if (property->count_type && !take_value(ply, property->count_type, &value)) {
             return false;
         }

@@ -64,7 +64,7 @@ bool pose_mesh(Import *import, const struct aiMesh *mesh, const Matrix *placed, 
         }
     }
     *mirrored = false;
-    if (mesh->mNumBones == 0) {
+    if (mesh->mNumBones == 0 || mesh->mNumVertices == 0) {
         return true;
     }
     Pull *pulls = calloc(mesh->mNumVertices, sizeof *pulls);
