@@ -8,6 +8,7 @@
 
 #define SDL_DISABLE_IMMINTRIN_H
 #include <SDL2/SDL.h>
+#include <math.h>
 #include <stdlib.h>
 
 #define SDL_FUNCTIONS(X)                                                                           \
@@ -53,6 +54,14 @@ static bool within_texture(const Draw *draw) {
     return true;
 }
 
+// SDL 2.26 crashes on a large sprite with a large texture, as it would if area times texel
+// coordinate overflowed 32 bits. The workloads' meshes have only small triangles.
+static bool is_small_enough(const Draw *draw, const TextureImage *image) {
+    const float *m = draw->model.m;
+    const float area = fabsf(m[0] * m[5] - m[1] * m[4]);
+    return 8 * area * (float)max_i32(image->width, image->height) < 0x1p31F;
+}
+
 static bool accepts(const Draw *draw, const rast_target *target) {
     const DrawState *state = draw->state;
     const TextureImage *image = state->textures[0];
@@ -62,7 +71,7 @@ static bool accepts(const Draw *draw, const rast_target *target) {
            target->samples == 1 && !target->linear && !state->material &&
            state->view->camera.type == RAST_CAMERA_PIXELS && state->depth == RAST_DEPTH_OFF &&
            state->primitive == PRIMITIVE_TRIANGLE && state->texture_count == 1 &&
-           (!image || (!image->mipmaps && within_texture(draw)));
+           (!image || (!image->mipmaps && within_texture(draw) && is_small_enough(draw, image)));
 }
 
 static SDL_BlendMode blend_mode(const DrawState *state) {
