@@ -18,6 +18,13 @@ static const struct {
     {"texture1D", "1D textures"},
     {"texture3D", "3D textures"},
     {"textureGather", "gathering texture functions"},
+    {"textureOffset", "filtered look-ups with an offset"},
+    {"textureLodOffset", "filtered look-ups with an offset"},
+    {"textureGradOffset", "filtered look-ups with an offset"},
+    {"textureProj", "filtered look-ups with an offset"},
+    {"packHalf", "half floats"},
+    {"unpackHalf", "half floats"},
+    {"bitfield", "bit-field functions"},
     {"textureQuery", "level queries"},
     {"shadow1D", "shadow samplers"},
     {"shadow2D", "shadow samplers"},
@@ -64,7 +71,7 @@ void parser_unknown(Parser *parser, const Token *name) {
             parser_fail(parser, name, "'%s': %s are not supported", text, LEFT_OUT[i].what);
         }
     }
-    if (token_is_one_of(name, "buffer shared sample patch ftransform")) {
+    if (token_is_one_of(name, "buffer shared sample patch ftransform bitCount findLSB findMSB frexp ldexp packSnorm4x8 unpackSnorm4x8")) {
         parser_fail(parser, name, "'%s' is not declared, and GLSL's own is not supported", text);
     }
     if (strncmp(text, "gl_", 3) == 0) {
