@@ -91,7 +91,7 @@ static void to_screen(const rast_target *target, Quad *positions, size_t count) 
 static bool run_shader(Assembly *assembly, const Draw *draw, const VertexChoice *choice,
                        Quad *positions, Outputs outputs) {
     const Wave *wave = assembly->wave;
-    const size_t lanes = wave->kernels->lanes, vector_bytes = lanes * sizeof(Cell);
+    const size_t lanes = max_size(wave->kernels->lanes, 1), vector_bytes = lanes * sizeof(Cell);
     if (!assembly->registers &&
         !(assembly->registers = calloc(PROGRAM_MAX_VECTORS + 1, vector_bytes))) {
         return false;

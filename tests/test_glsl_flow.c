@@ -44,7 +44,7 @@ static void check_derivatives(const rast_context_desc *desc) {
                        "    id = int(dFdx(sum) * 100. + dFdy(gl_FragCoord.y) * 10.);"
                        "    if (x % 3 == 1) id += int(fwidth(gl_FragCoord.x * 3.)); }";
     const rast_material *material =
-        canvas_material(&canvas, &(rast_material_desc){.fragment = {text}});
+        canvas_material(&canvas, &(rast_material_desc){.fragment.text = text});
     canvas_begin(&canvas, rast_rgb(0));
     canvas_draw_xy(&canvas, RAST_TRIANGLES, (float[]){0, 0, 21, 0, 0, 9}, 3,
                    (rast_draw_desc){.material = material, .state.blend = RAST_BLEND_OPAQUE});
@@ -85,8 +85,8 @@ static const char *looping(const char *body) {
         canvas_material(&canvas, &(rast_material_desc){.fragment = {text, "a.frag"}});
     rast_error error = {0};
     canvas_begin(&canvas, rast_rgb(0));
-    rast_draw_sprite(canvas.ctx,
-                     &(rast_sprite){.position = {2.5F, 1}, .size = {5, 2}, .material = material});
+    rast_draw_sprite(
+        canvas.ctx, &(rast_sprite){.position = {2.5F, 1, 0}, .size = {5, 2}, .material = material});
     rast_end(canvas.ctx, &error);
     canvas_close(&canvas);
     return text_of("%s", error.message);

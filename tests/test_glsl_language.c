@@ -89,7 +89,7 @@ TEST(an_error_shows_its_file_line_column_and_text) {
                         "                     ^");
     enter_scratch();
     write_text("lib/part.glsl", "\n\nfloat f() { return vec2(1); }");
-    const rast_material_desc desc = {.fragment = {"#include \"part.glsl\"\nvoid main() {}"},
+    const rast_material_desc desc = {.fragment.text = "#include \"part.glsl\"\nvoid main() {}",
                                      .include_paths = (const char *[]){"lib"},
                                      .include_path_count = 1};
     assert_contains(material_refusal(&desc), "lib/part.glsl:3:20: expected float, not vec2");

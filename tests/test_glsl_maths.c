@@ -84,18 +84,18 @@ static const uint32_t AWKWARD[] = {
 static void check_against_folding(const rast_context_desc *desc) {
     static const struct {
         Op op;
-        const char *text;
         bool gives_float;
+        const char *text;
     } operations[] = {
-        {OP_DIV, "a / b", true},        {OP_MIN, "min(a, b)", true},
-        {OP_MAX, "max(a, b)", true},    {OP_FLOOR, "floor(a)", true},
-        {OP_FRACT, "fract(a)", true},   {OP_ROUND, "round(a)", true},
-        {OP_SQRT, "sqrt(a)", true},     {OP_SIN, "sin(a)", true},
-        {OP_COS, "cos(a)", true},       {OP_EXP2, "exp2(a)", true},
-        {OP_LOG2, "log2(a)", true},     {OP_TO_INT, "a", false},
-        {OP_TO_UINT, "uint(a)", false}, {OP_FROM_UINT, "float(i)", true},
-        {OP_UDIV, "i / j", false},      {OP_IDIV, "int(i) / int(j)", false},
-        {OP_SHL, "i << j", false},      {OP_ISHR, "int(i) >> j", false},
+        {OP_DIV, true, "a / b"},        {OP_MIN, true, "min(a, b)"},
+        {OP_MAX, true, "max(a, b)"},    {OP_FLOOR, true, "floor(a)"},
+        {OP_FRACT, true, "fract(a)"},   {OP_ROUND, true, "round(a)"},
+        {OP_SQRT, true, "sqrt(a)"},     {OP_SIN, true, "sin(a)"},
+        {OP_COS, true, "cos(a)"},       {OP_EXP2, true, "exp2(a)"},
+        {OP_LOG2, true, "log2(a)"},     {OP_TO_INT, false, "a"},
+        {OP_TO_UINT, false, "uint(a)"}, {OP_FROM_UINT, true, "float(i)"},
+        {OP_UDIV, false, "i / j"},      {OP_IDIV, false, "int(i) / int(j)"},
+        {OP_SHL, false, "i << j"},      {OP_ISHR, false, "int(i) >> j"},
     };
     const int32_t count = COUNT_OF(AWKWARD);
     const Canvas canvas =

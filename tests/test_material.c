@@ -13,7 +13,7 @@ static int32_t id_at(const Canvas *canvas, int32_t x, int32_t y) {
 }
 
 static rast_material *fragment_material(const Canvas *canvas, const char *text) {
-    return canvas_material(canvas, &(rast_material_desc){.fragment = {text}});
+    return canvas_material(canvas, &(rast_material_desc){.fragment.text = text});
 }
 
 static void draw_pixel(const Canvas *canvas, int32_t x, rast_sprite sprite) {
@@ -182,12 +182,12 @@ static void check_vertex_shaders(const Canvas *canvas) {
         rast_mat4_place((rast_vec3){4, 4, 0}, (rast_vec3){0}, (rast_vec3){1, 1, 1});
     for (size_t i = 0; i < COUNT_OF(POSITIONS); i++) {
         const rast_material_desc desc = {
-            .vertex = {text_of("uniform mat4 u_model, camera; in vec4 pos; in int kind;"
-                               "out Data { flat int kind; } sent;"
-                               "void main() { sent.kind = kind; gl_Position = camera * (%s); }",
-                               POSITIONS[i])},
-            .fragment = {ID_OUTPUT "in Data { flat int kind; } got;"
-                                   "void main() { id = got.kind; gl_FragColor = vec4(1); }"},
+            .vertex.text = text_of("uniform mat4 u_model, camera; in vec4 pos; in int kind;"
+                                   "out Data { flat int kind; } sent;"
+                                   "void main() { sent.kind = kind; gl_Position = camera * (%s); }",
+                                   POSITIONS[i]),
+            .fragment.text = ID_OUTPUT "in Data { flat int kind; } got;"
+                                       "void main() { id = got.kind; gl_FragColor = vec4(1); }",
             .bind = (rast_name_pair[]){{"pos", "a_position"}, {"camera", "u_view_projection"}},
             .bind_count = 2};
         canvas_begin(canvas, rast_rgb(0));

@@ -49,6 +49,8 @@ static Origin origin_of(const Feed *feed, const Draw *draw) {
                                            ATTRIBUTE_NORMAL,   ATTRIBUTE_COLOR,    ATTRIBUTE_COLOR,
                                            ATTRIBUTE_UV,       ATTRIBUTE_UV,       ATTRIBUTE_TILING,
                                            ATTRIBUTE_ID,       ATTRIBUTE_SLOT};
+    static const float DEFAULTS[ATTRIBUTE_COUNT][3] = {
+        [ATTRIBUTE_COLOR] = {1, 1, 1}, [ATTRIBUTE_NORMAL] = {0, 0, 1}, [ATTRIBUTE_TILING] = {1}};
     Origin origin = {0};
     if (feed->kind == FEED_CUSTOM) {
         const CustomArray *custom = custom_named(draw->vertices, feed->name);
@@ -61,13 +63,10 @@ static Origin origin_of(const Feed *feed, const Draw *draw) {
         origin.values = draw->vertices->arrays[attribute];
         origin.words = origin.values ? ATTRIBUTE_WORDS[attribute] : 0;
         origin.integer = attribute == ATTRIBUTE_ID || attribute == ATTRIBUTE_SLOT;
-        for (size_t i = 0; i < 3; i++) {
-            origin.otherwise[i].f =
-                attribute == ATTRIBUTE_COLOR || attribute == (i == 0   ? ATTRIBUTE_TILING
-                                                              : i == 2 ? ATTRIBUTE_NORMAL
-                                                                       : ATTRIBUTE_COUNT);
+        memcpy(origin.otherwise, DEFAULTS[attribute], sizeof DEFAULTS[attribute]);
+        if (attribute == ATTRIBUTE_ID) {
+            origin.otherwise[0].i = draw->id;
         }
-        origin.otherwise[0].i = attribute == ATTRIBUTE_ID ? draw->id : origin.otherwise[0].i;
     }
     origin.otherwise[3] = origin.integer ? (Cell){.i = 1} : (Cell){.f = 1};
     return origin;

@@ -116,7 +116,6 @@ struct Node {
 typedef struct Unit {
     Stage stage;
     Tokens predeclared, tokens;
-    uint32_t version;
     LIST(Variable *) interface; // uniforms, inputs and outputs, the gl_ ones too
     const Node *globals;        // declares the other global variables
     Function *main;

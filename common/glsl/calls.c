@@ -131,7 +131,8 @@ static int cost_of(const Call *call, const Function *function, uint32_t flags) {
         const Variable *parameter = function->parameters.items[i];
         const Type *given = call->arguments.items[i]->type;
         const Type *wanted = wanted_type(call, function, i);
-        if (function->each && given->size < call->shape->size && !(flags & (SCALAR_1ST << i))) {
+        if (function->each && given->size < call->shape->size &&
+            !(flags & ((uint32_t)SCALAR_1ST << i))) {
             return NO_MATCH;
         }
         if (!type_equal(given, wanted)) {

@@ -327,7 +327,10 @@ static Node *parse_globals(Parser *parser, Token *tokens) {
 
 Unit *parse_unit(Compiler *compiler, Stage stage, Preprocessed source) {
     Unit *unit = NEW(compiler, Unit, 1);
-    *unit = (Unit){.stage = stage, .tokens = source.tokens, .version = source.version};
+    *unit = (Unit){.stage = stage, .tokens = source.tokens};
+    if (!source.tokens.items) {
+        return NULL;
+    }
     Instances instances = {0};
     Parser parser = {.compiler = compiler,
                      .unit = unit,

@@ -48,7 +48,7 @@ Qualifiers parse_qualifiers(Parser *parser) {
         qualifiers.constant |= token_is(word, "const");
         qualifiers.flat |= token_is(word, "flat");
         const bool stays = token_is_one_of(word, "const uniform") ||
-                           (word == qualifiers.storage && parser->function);
+                           (parser->function && token_is_one_of(word, STORAGE_WORDS));
         for (; !stays && word < parser->at; word++) {
             word->role = ROLE_QUALIFIER;
         }
@@ -111,9 +111,10 @@ const Type *parse_fields(Parser *parser, const Token *name, TokenMarks *first_to
 }
 
 static const Type *parse_struct(Parser *parser, const Token *word) {
-    const Token *name = token_is(parser->at, "{") ? NULL : parser_expect_name(parser);
-    const Type *type = parse_fields(parser, name ? name : word, NULL);
-    if (name) {
+    const bool named = !token_is(parser->at, "{");
+    const Token *name = named ? parser_expect_name(parser) : word;
+    const Type *type = parse_fields(parser, name, NULL);
+    if (named) {
         scope_declare(parser, name)->type = type;
     }
     return type;

@@ -6,6 +6,7 @@
 #include "common/glsl/ast.h"
 #include "common/glsl/preprocess.h"
 
+// NULL if the stage has no source.
 Unit *parse_unit(Compiler *compiler, Stage stage, Preprocessed source);
 
 // One of `variable`, `function` and `type` is set.

@@ -158,7 +158,7 @@ static bool run_phases(Linker *linker) {
     Shader *shader = linker->shader;
     for (Stage stage = 0; stage < STAGE_COUNT; stage++) {
         const Preprocessed source = preprocess(compiler, linker->desc, stage);
-        shader->units[stage] = source.tokens.count ? parse_unit(compiler, stage, source) : NULL;
+        shader->units[stage] = parse_unit(compiler, stage, source);
     }
     linker->bound = NEW(compiler, bool, linker->desc->bind_count);
     link_uniforms(linker);
@@ -207,7 +207,8 @@ Shader *shader_compile(const rast_material_desc *desc, rast_error *error) {
     if (!check_desc(desc, error)) {
         return NULL;
     }
-    const rast_material_desc for_function = {.fragment = {FUNCTION_SHADER}, .shade = desc->shade};
+    const rast_material_desc for_function = {.fragment.text = FUNCTION_SHADER,
+                                             .shade = desc->shade};
     Shader *shader = calloc(1, sizeof *shader);
     Linker *linker = calloc(1, sizeof *linker);
     bool ok = (shader && linker) || fail_memory(error);

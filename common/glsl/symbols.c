@@ -71,7 +71,8 @@ void parser_unknown(Parser *parser, const Token *name) {
             parser_fail(parser, name, "'%s': %s are not supported", text, LEFT_OUT[i].what);
         }
     }
-    if (token_is_one_of(name, "buffer shared sample patch ftransform bitCount findLSB findMSB frexp ldexp packSnorm4x8 unpackSnorm4x8")) {
+    if (token_is_one_of(name, "buffer shared sample patch ftransform bitCount findLSB findMSB "
+                              "frexp ldexp packSnorm4x8 unpackSnorm4x8")) {
         parser_fail(parser, name, "'%s' is not declared, and GLSL's own is not supported", text);
     }
     if (strncmp(text, "gl_", 3) == 0) {

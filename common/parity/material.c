@@ -143,7 +143,7 @@ static Range frag_coord(const MaterialReplay *material, const Shape *shape,
         const Span nearness = shape_nearness(shape, where->x, where->y, where->reach);
         return range_of_real((Span){1 - nearness.high, 1 - nearness.low});
     }
-    Span corners[3];
+    Span corners[3] = {0};
     for (size_t k = 0; k < shape->corner_count; k++) {
         corners[k] = span_at(material->vertices[shape->vertices[k]].corner.w);
     }
@@ -172,7 +172,7 @@ static Range front_facing(const Shape *shape) {
 static Range pixel_input(const MaterialReplay *material, const Shape *shape,
                          const Whereabouts *where, PixelInput input) {
     const DrawState *state = material->draw->state;
-    Span corners[3];
+    Span corners[3] = {0};
     switch (input.source) {
     case PIXEL_VARYING:
         for (size_t k = 0; k < shape->corner_count; k++) {

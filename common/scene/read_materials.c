@@ -191,7 +191,7 @@ static rast_material *compile(const Field *field, rast_material_desc *desc, cons
     }
     desc->uniforms = names;
     rast_material *material = names ? material_compile(reader->ctx, desc, reader->error) : NULL;
-    if (!reader_own(reader, material, destroy_material)) {
+    if (!material || !reader_own(reader, material, destroy_material)) {
         field_error_place(field);
         return NULL;
     }

@@ -20,8 +20,6 @@ $(BUILD)/shader_runner: $(BUILD)/obj/tests/conformance/shader_runner.o $(INNER)
 .PHONY: conformance
 conformance: $(BUILD)/shader_runner $(PIGLIT)/unpacked
 	@status=0; for suite in $(PIGLIT_SUITES); do \
-		for stage in vs fs; do \
-			printf '%s, %s: ' $$suite $$stage; \
-			$(BUILD)/shader_runner $(PIGLIT)/$$suite/$$stage-*.shader_test || status=1; \
-		done; \
+		printf '%s: ' $$suite; \
+		$(BUILD)/shader_runner $(PIGLIT)/$$suite/*.shader_test || status=1; \
 	done; exit $$status

@@ -80,7 +80,8 @@ static bool draw_rect(Test *test, const double box[4], double scale, double orig
     const rast_geometry rect = {.vertex_count = 4,
                                 .positions = {corners, .format = RAST_FORMAT_FLOAT2},
                                 .topology = RAST_TRIANGLE_STRIP};
-    const rast_custom_blend replace = {.color = {RAST_FACTOR_ONE}, .alpha = {RAST_FACTOR_ONE}};
+    const rast_custom_blend replace = {.color = {.src = RAST_FACTOR_ONE},
+                                       .alpha = {.src = RAST_FACTOR_ONE}};
     rast_begin(test->ctx, test->target, &(rast_pass){.keep = true, .camera = &test->camera});
     rast_draw(test->ctx, &(rast_draw_desc){.geometry = &rect,
                                            .material = test->material,
@@ -166,9 +167,9 @@ static bool run_test(Test *test, char *text) {
     char *fragment = section(text, "[fragment shader]");
     char *commands = section(text, "[test]");
     const rast_material_desc desc = {
-        .vertex = {vertex ? vertex : "void main() { gl_Position = gl_Vertex; }"},
-        .fragment = {fragment ? fragment : "void main() { gl_FragColor = gl_Color; }"},
-        .prelude = {PRELUDE},
+        .vertex.text = vertex ? vertex : "void main() { gl_Position = gl_Vertex; }",
+        .fragment.text = fragment ? fragment : "void main() { gl_FragColor = gl_Color; }",
+        .prelude.text = PRELUDE,
         .bind = &(rast_name_pair){"piglit_vertex", "a_position"},
         .bind_count = 1};
     test->material = rast_material_create(test->ctx, &desc, &test->error);

@@ -21,7 +21,7 @@ void canvas_evaluate(const Canvas *canvas, const char *declarations, const char 
                 "int x = int(gl_FragCoord.x), y = int(u_resolution.y - gl_FragCoord.y);\n"
                 "%s\nvoid main() { id = %s; }",
                 declarations, expression);
-    rast_material *material = canvas_material(canvas, &(rast_material_desc){.fragment = {text}});
+    rast_material *material = canvas_material(canvas, &(rast_material_desc){.fragment.text = text});
     canvas_shade(canvas, material);
     rast_material_destroy(material);
 }
