@@ -13,6 +13,7 @@ typedef struct Seeker {
 
 typedef struct Search {
     const Edge *edges;
+    const Box *bounds;
     Numbers stack; // the edges of each group, from all lamps down to the one in hand
     LIST(uint64_t) keys;
     Numbers *found;
@@ -21,7 +22,8 @@ typedef struct Search {
 
 static Box box_of_rays(const Lamp *lamp, const Box *bounds) {
     if (lamp->directional) {
-        return EVERYWHERE;
+        const double reach = lamp->shadow_length * (1 + lamp->radius);
+        return box_around(box_centre(bounds), magnitude(box_half_size(bounds)) + reach);
     }
     const Box lit = box_within(box_around(lamp->place, lamp->range), *bounds);
     return box_union(lit, box_around(lamp->place, lamp->radius));
@@ -60,29 +62,35 @@ static int compare_y(const void *left, const void *right) {
 }
 
 // Floats that are not negative sort as their bits do.
-static uint64_t distance_key(const Lamp *lamp, const Edge *edge, uint32_t number) {
-    const double x = (edge->a.x + edge->b.x) / 2 - lamp->place.x;
-    const double y = (edge->a.y + edge->b.y) / 2 - lamp->place.y;
-    const float squared = lamp->directional ? 0 : (float)(x * x + y * y);
+static uint64_t distance_key(Vector from, const Edge *edge, uint32_t number) {
+    const double x = (edge->a.x + edge->b.x) / 2 - from.x, y = (edge->a.y + edge->b.y) / 2 - from.y;
+    const float squared = (float)lesser(x * x + y * y, ENDLESS);
     uint32_t bits;
     memcpy(&bits, &squared, sizeof bits);
     return (uint64_t)bits << 32 | number;
 }
 
 static bool give_edges(Search *search, Lamp *lamp, size_t first) {
+    if (!list_reserve(&search->keys, search->stack.count - first)) {
+        return fail_memory(search->error);
+    }
+    const Box lit = box_within(box_around(lamp->place, lamp->range), *search->bounds);
+    const Beam beam = beam_to_lamp(lamp, &lit);
+    const Vector from = lamp->directional ? beam.centre : lamp->place;
+    size_t count = 0;
+    for (size_t i = first; i < search->stack.count; i++) {
+        const uint32_t number = search->stack.items[i];
+        search->keys.items[count] = distance_key(from, &search->edges[number], number);
+        count += beam_stopped(&beam, &search->edges[number]) != SHARE_NONE;
+    }
     Numbers *found = search->found;
-    const size_t count = search->stack.count - first;
     if (count > MAX_NEAR_EDGES - found->count) {
         return fail(search->error,
                     "the lights in view together reach more occluders' edges than the limit of %d",
                     MAX_NEAR_EDGES);
     }
-    if (!list_reserve(&search->keys, count) || !list_reserve(found, count)) {
+    if (!list_reserve(found, count)) {
         return fail_memory(search->error);
-    }
-    for (size_t i = 0; i < count; i++) {
-        const uint32_t number = search->stack.items[first + i];
-        search->keys.items[i] = distance_key(lamp, &search->edges[number], number);
     }
     qsort(search->keys.items, count, sizeof *search->keys.items, compare_keys);
     lamp->first_edge = found->count;
@@ -130,7 +138,7 @@ bool lamps_find_edges(Lamps *lamps, const LightingData *lighting, int32_t layer,
     if (!lamps->count || !lighting->edge_count) {
         return true;
     }
-    Search search = {.edges = lighting->edges, .found = found, .error = error};
+    Search search = {.edges = lighting->edges, .bounds = bounds, .found = found, .error = error};
     Seeker *seekers = malloc(lamps->count * sizeof *seekers);
     bool ok = (seekers && list_reserve(&search.stack, lighting->edge_count)) || fail_memory(error);
     size_t count = 0;
