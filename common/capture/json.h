@@ -31,6 +31,6 @@ json_t *draw_to_json(const CapturedDraw *draw, const rast_camera *scene_camera);
 
 // In lighting_json.c. Lightings are named "lighting0" and so on.
 json_t *lighting_to_json(const LightingData *lighting);
-json_t *with_surface(json_t *draw, const CapturedSurface *captured);
+json_t *with_surface(json_t *json, const CapturedSurface *captured);
 
 #endif

@@ -52,7 +52,7 @@ Sight sight_of_view(const View *view, int32_t width, int32_t height) {
     return (Sight){
         .bounds = visible_bounds(view, width, height),
         .pixel = eye.w == 0 && area > 0 ? fabs((double)view->to_screen.m[15]) / sqrt(area) : 0,
-        .eye = {place.x, place.y, place.z, eye.w != 0},
+        .eye = {place.x, place.y, place.z, eye.w != 0 ? 1.0F : 0},
         .mirrored = side < 0,
     };
 }

@@ -288,7 +288,7 @@ static bool bind_normal_map(Recorder *recorder, const rast_texture *map, Texture
 static const ShaderUniform *lighting_uniforms(const Shader *shader) {
     for (size_t i = 0; i + 1 < shader->uniforms.count; i++) {
         const ShaderUniform *uniform = &shader->uniforms.items[i];
-        if (uniform->type->size * uniform->length * sizeof(Cell) == sizeof(SurfaceValues) &&
+        if (sizeof(Cell) * uniform->type->size * uniform->length == sizeof(SurfaceValues) &&
             uniform[1].type == &TYPE_SAMPLER && strcmp(uniform->name, "rast_surface") == 0) {
             return uniform;
         }

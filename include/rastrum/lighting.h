@@ -78,8 +78,8 @@ typedef struct rast_surface {
     // Default: on if there is a lighting, except that the pass's lighting leaves alone a draw whose
     // camera is of another type than the pass's, such as a HUD over a 3D world.
     rast_switch lit;
-    const rast_lighting *lighting; // default: the pass's
     int32_t layer;                 // below RAST_LAYER_COUNT
+    const rast_lighting *lighting; // default: the pass's
 
     // Sampled at the draw's UVs. Red points right in the image, and green up. It follows any flip
     // or turn of the draw or of its UVs.
