@@ -269,6 +269,23 @@ TEST(the_side_that_is_seen_is_lit_however_the_mesh_and_camera_are_made) {
     canvas_close(&canvas);
 }
 
+TEST(a_face_with_no_normals_is_evenly_lit_far_from_the_origin) {
+    const Canvas canvas = canvas_open(64, 64);
+    const float far = 20000;
+    const rast_vec3 corners[] = {
+        {far - 9, far - 9, far - 3}, {far + 9, far - 9, far + 3}, {far, far + 20, far}};
+    const rast_camera camera = {RAST_CAMERA_PERSPECTIVE, .eye = {far, far, far + 3},
+                                .target = {far, far, far}};
+    begin_lit(&canvas, LIGHTS({RAST_LIGHT_DIRECTIONAL, .direction = {-1, 0, -1}}), &camera);
+    rast_draw(canvas.ctx,
+              &(rast_draw_desc){.geometry = &(rast_geometry){3, .positions.data = corners}});
+    canvas_end(&canvas);
+    for (int32_t i = 0; i < 64 * 64; i++) {
+        assert_red(&canvas, i % 64, i / 64, dot(unit((Vector){-1, 0, 3}), unit((Vector){1, 0, 1})));
+    }
+    canvas_close(&canvas);
+}
+
 TEST(many_lights_in_perspective_reach_the_ground_where_they_should) {
     const Canvas canvas = canvas_open(128, 128);
     static rast_light lights[300];
@@ -322,10 +339,10 @@ TEST(a_material_gets_the_same_light_from_one_call) {
     const Canvas canvas = canvas_open(48, 48);
     const rast_material_desc desc = {
         .fragment.text = "#include \"rastrum/lighting.glsl\"\n"
-                         "varying vec3 v_position, v_normal; varying vec2 v_uv;"
+                         "varying vec3 v_position, v_offset, v_normal; varying vec2 v_uv;"
                          "void main() {"
                          "  gl_FragColor = rast_light(vec4(1), v_position, v_normal,"
-                         "                            v_uv);"
+                         "                            v_uv, v_offset);"
                          "}"};
     const rast_material *material = rast_material_create(canvas.ctx, &desc, NULL);
     rast_surface surface = {.highlight = 0.5F, .emissive = rast_rgb(0x100000)};
@@ -452,6 +469,7 @@ int main(void) {
         cmocka_unit_test(a_normal_map_follows_every_flip_and_turn),
         cmocka_unit_test(each_cell_of_a_sheet_has_its_own_normals),
         cmocka_unit_test(the_side_that_is_seen_is_lit_however_the_mesh_and_camera_are_made),
+        cmocka_unit_test(a_face_with_no_normals_is_evenly_lit_far_from_the_origin),
         cmocka_unit_test(many_lights_in_perspective_reach_the_ground_where_they_should),
         cmocka_unit_test(a_hud_over_a_lit_world_is_left_alone),
         cmocka_unit_test(a_material_gets_the_same_light_from_one_call),

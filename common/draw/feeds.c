@@ -45,10 +45,10 @@ typedef struct Origin {
 } Origin;
 
 static Origin origin_of(const Feed *feed, const Draw *draw) {
-    static const Attribute ATTRIBUTES[] = {ATTRIBUTE_POSITION, ATTRIBUTE_POSITION, ATTRIBUTE_NORMAL,
-                                           ATTRIBUTE_NORMAL,   ATTRIBUTE_COLOR,    ATTRIBUTE_COLOR,
-                                           ATTRIBUTE_UV,       ATTRIBUTE_UV,       ATTRIBUTE_TILING,
-                                           ATTRIBUTE_ID,       ATTRIBUTE_SLOT};
+    static const Attribute ATTRIBUTES[] = {
+        ATTRIBUTE_POSITION, ATTRIBUTE_POSITION, ATTRIBUTE_NORMAL, ATTRIBUTE_NORMAL,
+        ATTRIBUTE_COLOR,    ATTRIBUTE_COLOR,    ATTRIBUTE_UV,     ATTRIBUTE_UV,
+        ATTRIBUTE_TILING,   ATTRIBUTE_ID,       ATTRIBUTE_SLOT,   ATTRIBUTE_POSITION};
     static const float DEFAULTS[ATTRIBUTE_COUNT][3] = {
         [ATTRIBUTE_COLOR] = {1, 1, 1}, [ATTRIBUTE_NORMAL] = {0, 0, 1}, [ATTRIBUTE_TILING] = {1}};
     Origin origin = {0};
@@ -109,6 +109,24 @@ static void turn_normal(const NormalMatrix *matrix, Cell value[4]) {
     }
 }
 
+// Far from the world's origin, floats are too coarse to tell neighbouring pixels' positions apart.
+static void find_offset(const Draw *draw, Cell value[4]) {
+    const rast_camera *camera = &draw->state->view->camera;
+    const float *m = draw->model.m;
+    const rast_vec3 anchors[] = {
+        [RAST_CAMERA_PIXELS] = {camera->position.x, camera->position.y, 0},
+        [RAST_CAMERA_PERSPECTIVE] = camera->eye,
+        [RAST_CAMERA_ORTHOGRAPHIC] = camera->target,
+        [RAST_CAMERA_MATRIX] = {m[12], m[13], m[14]},
+    };
+    const rast_vec3 *anchor = &anchors[camera->type];
+    const double x = value[0].f, y = value[1].f, z = value[2].f;
+    const double from[3] = {anchor->x, anchor->y, anchor->z};
+    for (size_t i = 0; i < 3; i++) {
+        value[i].f = (float)(m[i] * x + m[4 + i] * y + m[8 + i] * z + (m[12 + i] - from[i]));
+    }
+}
+
 ALWAYS_INLINE void apply_draw(FeedKind kind, const Draw *draw, const NormalMatrix *normals,
                               size_t vertex, Cell value[4]) {
     const float x = value[0].f, y = value[1].f, z = value[2].f, *m = draw->model.m;
@@ -125,6 +143,8 @@ ALWAYS_INLINE void apply_draw(FeedKind kind, const Draw *draw, const NormalMatri
     }
     if (kind == FEED_WORLD_NORMAL) {
         turn_normal(normals, value);
+    } else if (kind == FEED_OFFSET) {
+        find_offset(draw, value);
     }
 }
 
@@ -168,6 +188,7 @@ void feed_fetch(const Feed *feed, const Draw *draw, const VertexChoice *choice,
     case FEED_TINTED_COLOR: fetch_as(FEED_TINTED_COLOR, feed, draw, choice, columns); break;
     case FEED_UV: fetch_as(FEED_UV, feed, draw, choice, columns); break;
     case FEED_TILED_UV: fetch_as(FEED_TILED_UV, feed, draw, choice, columns); break;
+    case FEED_OFFSET: fetch_as(FEED_OFFSET, feed, draw, choice, columns); break;
     default: fetch_as(FEED_CUSTOM, feed, draw, choice, columns); break;
     }
 }

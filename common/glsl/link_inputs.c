@@ -14,8 +14,13 @@ static const NamedFeed ATTRIBUTES[] = {
 
 // Where there is no vertex shader.
 static const NamedFeed VARYINGS[] = {
-    {"v_position", FEED_WORLD_POSITION}, {"v_uv", FEED_TILED_UV}, {"v_color", FEED_TINTED_COLOR},
-    {"v_normal", FEED_WORLD_NORMAL},     {"v_slot", FEED_SLOT},   {NULL, FEED_CUSTOM},
+    {"v_position", FEED_WORLD_POSITION},
+    {"v_uv", FEED_TILED_UV},
+    {"v_color", FEED_TINTED_COLOR},
+    {"v_normal", FEED_WORLD_NORMAL},
+    {"v_slot", FEED_SLOT},
+    {"v_offset", FEED_OFFSET},
+    {NULL, FEED_CUSTOM},
 };
 
 static FeedKind feed_named(const NamedFeed *feeds, const char *name) {
@@ -115,7 +120,7 @@ static PixelInput add_varying(Linker *linker, const Variable *input, uint32_t co
         if (kind == FEED_CUSTOM) {
             compiler_fail(&linker->compiler, input->token,
                           "nothing gives '%s'. With no vertex shader there are v_uv, v_color, "
-                          "v_position, v_normal and v_slot; `bind` can rename them",
+                          "v_position, v_offset, v_normal and v_slot; `bind` can rename them",
                           name);
         }
         add_feed(linker, input, component, kind, name);

@@ -54,6 +54,7 @@ typedef enum FeedKind {
     FEED_TILING,
     FEED_ID,
     FEED_SLOT,
+    FEED_OFFSET, // the world position, from a point near what the camera sees
     FEED_CUSTOM,
 } FeedKind;
 

@@ -1,8 +1,9 @@
 // Lights a colour as the draw's lighting and surface say. For fragment shaders:
 //
-//     gl_FragColor = rast_light(color, v_position, v_normal, v_uv);  // as the built-in material
-//     gl_FragColor = rast_light(color, v_position, normal);          // with a normal of your own
-//     gl_FragColor = rast_light(color, v_position);                  // with none
+//     rast_light(color, v_position, v_normal, v_uv, v_offset)   as the built-in material
+//     rast_light(color, v_position, v_normal, v_uv)             the same near the world's origin
+//     rast_light(color, v_position, normal)                     with a normal of your own
+//     rast_light(color, v_position)                             with none
 //
 // rast_row(n) is a row of four words in a table that is made for the draw's layer:
 //
@@ -185,13 +186,13 @@ vec4 rast_shade(vec4 color, vec3 position, vec3 normal, bool has_normal) {
 }
 
 // Of length 1, on the side that is seen.
-vec3 rast_surface_normal(vec3 position, vec3 normal) {
+vec3 rast_surface_normal(vec3 position, vec3 offset, vec3 normal) {
     vec3 result = rast_to_eye(position);
     if (RAST_HAS_NORMALS) {
         float side = gl_FrontFacing ? RAST_FRONT_SIDE : -RAST_FRONT_SIDE;
         result = normal * (side / max(length(normal), RAST_TINY));
     } else if (RAST_HAS_FACES) {
-        vec3 across = dFdx(position), up = dFdy(position);
+        vec3 across = dFdx(offset), up = dFdy(offset);
         rast_rescale(across, up);
         vec3 face = rast_unit(cross(across, up));
         result = dot(face, result) < 0.0 ? -face : face;
@@ -201,10 +202,10 @@ vec3 rast_surface_normal(vec3 position, vec3 normal) {
 
 // The ways that u and v run in the world come from how they change between pixels, so they follow
 // whatever has flipped or turned the draw or its UVs.
-vec3 rast_mapped_normal(vec3 position, vec3 normal, vec2 uv) {
+vec3 rast_mapped_normal(vec3 offset, vec3 normal, vec2 uv) {
     vec3 slope = texture(rast_normal_map, uv).xyz * (255.0 / 127.0) - 128.0 / 127.0;
-    position.z = RAST_IS_3D ? position.z : 0.0;
-    vec3 across = dFdx(position), up = dFdy(position);
+    offset.z = RAST_IS_3D ? offset.z : 0.0;
+    vec3 across = dFdx(offset), up = dFdy(offset);
     rast_rescale(across, up);
     vec2 uv_across = dFdx(uv), uv_up = dFdy(uv);
     vec3 along_u = across * uv_up.y - up * uv_across.y;
@@ -226,10 +227,15 @@ vec4 rast_light(vec4 color, vec3 position, vec3 normal) {
     return rast_shade(color, position, rast_unit(normal), true);
 }
 
-vec4 rast_light(vec4 color, vec3 position, vec3 normal, vec2 uv) {
-    normal = rast_surface_normal(position, normal);
+// `offset` is the position from some point nearby, which keeps its derivatives precise.
+vec4 rast_light(vec4 color, vec3 position, vec3 normal, vec2 uv, vec3 offset) {
+    normal = rast_surface_normal(position, offset, normal);
     if (RAST_HAS_NORMAL_MAP) {
-        normal = rast_mapped_normal(position, normal, uv);
+        normal = rast_mapped_normal(offset, normal, uv);
     }
     return rast_shade(color, position, normal, RAST_IS_3D || RAST_HAS_NORMAL_MAP);
+}
+
+vec4 rast_light(vec4 color, vec3 position, vec3 normal, vec2 uv) {
+    return rast_light(color, position, normal, uv, position);
 }

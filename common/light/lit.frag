@@ -1,7 +1,7 @@
 // The built-in material, lit. SLOTS is how many textures it has room for, and may be 0.
 // lighting.glsl is its prelude: an #include would look for a file of that name first.
 
-in vec3 v_position, v_normal;
+in vec3 v_position, v_offset, v_normal;
 in vec2 v_uv;
 in vec4 v_color;
 out vec4 lit;
@@ -22,5 +22,5 @@ void main() {
     if (RAST_IS_PREMULTIPLIED) {
         color.rgb *= color.a;
     }
-    lit = rast_light(TEXEL * color, v_position, v_normal, v_uv);
+    lit = rast_light(TEXEL * color, v_position, v_normal, v_uv, v_offset);
 }
