@@ -140,35 +140,25 @@ static rast_geometry geometry_of(const MeshData *mesh, rast_attribute named[RAST
     return geometry;
 }
 
-// Some of the primitives of one draw call.
-typedef struct Piece {
+// The primitives of one draw call.
+typedef struct Drawn {
     rast_geometry geometry;
     IndexRun run;
     int32_t base_vertex;
-    size_t first, count;
-    bool all_vertices; // not only those that it reaches
-} Piece;
 
-static VertexChoice choose_all(uint32_t *list, size_t count, const Piece *piece) {
-    for (size_t i = 0; i < count; i++) {
-        list[i] += (uint32_t)piece->base_vertex;
-    }
-    return (VertexChoice){.count = piece->geometry.vertex_count};
-}
+} Drawn;
 
-static CapturedMesh *copy_mesh(const Piece *piece) {
-    const rast_geometry *geometry = &piece->geometry;
+static CapturedMesh *copy_mesh(const Drawn *drawn) {
+    const rast_geometry *geometry = &drawn->geometry;
     const Primitive primitive = topology_primitive(geometry->topology);
-    const size_t count = piece->count * primitive;
+    const size_t count = run_primitives(&drawn->run) * primitive;
     uint32_t *list = malloc(count * sizeof *list);
     if (!list) {
         return NULL;
     }
-    run_expand(&piece->run, piece->first, piece->count, list);
+    run_expand(&drawn->run, 0, count / primitive, list);
     const VertexChoice choice =
-        piece->all_vertices
-            ? choose_all(list, count, piece)
-            : choose_vertices(list, count, index_bounds(list, count), piece->base_vertex);
+        choose_vertices(list, count, index_bounds(list, count), drawn->base_vertex);
     const size_t size = count * sizeof *list + geometry_bytes(geometry, choice.count);
     CapturedMesh *mesh = malloc(sizeof *mesh + size);
     if (mesh) {
@@ -227,9 +217,9 @@ static rast_draw_desc keep_values(Capture *capture, const rast_draw_desc *given)
     return desc;
 }
 
-static bool keep_piece(Capture *capture, const rast_draw_desc *desc, const Piece *piece) {
+static bool keep_draw(Capture *capture, const rast_draw_desc *desc, const Drawn *drawn) {
     CapturedDraw draw = {.desc = keep_values(capture, desc),
-                         .mesh = keep_mesh(capture, copy_mesh(piece))};
+                         .mesh = keep_mesh(capture, copy_mesh(drawn))};
     if (capture->out_of_memory || !draw.desc.state.camera || !draw.mesh ||
         !keep_textures(capture, desc, &draw) || !keep_surface(capture, desc, &draw) ||
         !keep_material(capture, desc, &draw)) {
@@ -240,9 +230,6 @@ static bool keep_piece(Capture *capture, const rast_draw_desc *desc, const Piece
     return list_push(&capture->draws, draw);
 }
 
-// One vertex with a colour above 1 changes the rounding for all that are queued with it. So where
-// there may be one, the vertices are kept in the groups that the queue has: a whole mesh, or a
-// piece.
 static void hear_draw(Listener *listener, const rast_draw_desc *desc) {
     Capture *capture = (Capture *)listener;
     rast_attribute named[RAST_MAX_ATTRIBUTES];
@@ -250,17 +237,12 @@ static void hear_draw(Listener *listener, const rast_draw_desc *desc) {
         desc->mesh ? geometry_of(desc->mesh->data, named) : *desc->geometry;
     const rast_range all = {0, geometry.indices ? geometry.index_count : geometry.vertex_count};
     const rast_range *range = desc->range ? desc->range : &all;
-    Piece piece = {.geometry = geometry,
-                   .run = {geometry.indices, geometry.index_type, geometry.topology, range->first,
-                           range->count},
-                   .base_vertex = desc->base_vertex,
-                   .all_vertices = desc->mesh && desc->mesh->data->colors.bright};
-    const size_t total = capture->begun ? run_primitives(&piece.run) : 0;
-    const bool splits =
-        !desc->mesh && geometry.colors.data && geometry.colors.format != RAST_FORMAT_RGBA8;
-    for (; piece.first < total && !capture->out_of_memory; piece.first += piece.count) {
-        piece.count = min_size(total - piece.first, splits ? PIECE_PRIMITIVES : total);
-        capture->out_of_memory = !keep_piece(capture, desc, &piece);
+    const Drawn drawn = {.geometry = geometry,
+                         .run = {geometry.indices, geometry.index_type, geometry.topology,
+                                 range->first, range->count},
+                         .base_vertex = desc->base_vertex};
+    if (capture->begun && !capture->out_of_memory && run_primitives(&drawn.run)) {
+        capture->out_of_memory = !keep_draw(capture, desc, &drawn);
     }
 }
 

@@ -8,6 +8,9 @@
 #include "common/draw/material.h"
 #include "common/draw/state.h"
 
+// What has to be copied is queued in pieces, so that one huge call stays within the budget.
+enum { PIECE_PRIMITIVES = 8192 };
+
 // A draw call, whether its vertices are a mesh's or the caller's.
 typedef struct Call {
     const rast_draw_desc *desc;

@@ -4,9 +4,6 @@
 
 #include "common/draw/recorder.h"
 
-// What has to be copied is queued in pieces, so that one huge call stays within the budget.
-enum { PIECE_PRIMITIVES = 8192 };
-
 // The pass must be open and sound. A failure is left in recorder->error.
 bool draw_record(Recorder *recorder, const rast_draw_desc *desc);
 
