@@ -166,7 +166,17 @@ static bool assemble_wave(Renderer *renderer, const Queue *queue, rast_error *er
     return !renderer->out_of_memory || fail_memory(error);
 }
 
-static void draw_tile(void *data, size_t index, size_t worker) {
+// Each thread starts on a band of its own, so that a row's bins are read by one core, and
+// neighbouring tiles find their triangles in its cache.
+static void share_out_tiles(Renderer *renderer) {
+    const size_t count = renderer->wave.columns * renderer->wave.rows;
+    for (size_t i = 0; i < renderer->threads; i++) {
+        renderer->workers[i].next_tile = count * i / renderer->threads;
+        renderer->workers[i].end_tile = count * (i + 1) / renderer->threads;
+    }
+}
+
+static void draw_tiles(void *data, size_t worker) {
     Renderer *renderer = data;
     const Kernels *kernels = renderer->kernels;
     void **scratch = &renderer->workers[worker].tile_scratch;
@@ -175,8 +185,13 @@ static void draw_tile(void *data, size_t index, size_t worker) {
         return;
     }
     // calloc, unlike aligned_alloc, leaves the pages that a small frame never needs untouched.
-    kernels->draw_tile(&renderer->wave, index,
-                       (char *)*scratch + -(uintptr_t)*scratch % CACHE_LINE);
+    void *aligned = (char *)*scratch + -(uintptr_t)*scratch % CACHE_LINE;
+    for (size_t i = 0; i < renderer->threads; i++) {
+        Worker *owner = &renderer->workers[(worker + i) % renderer->threads];
+        for (size_t tile = owner->next_tile++; tile < owner->end_tile; tile = owner->next_tile++) {
+            kernels->draw_tile(&renderer->wave, tile, aligned);
+        }
+    }
 }
 
 void spill_free(Spill *spill) {
@@ -238,8 +253,8 @@ bool renderer_draw(Renderer *renderer, const Queue *queue, rast_error *error) {
             return false;
         }
         wave->publish = done && queue->publish;
-        if (!pool_for_each(renderer->pool, wave->columns * wave->rows, draw_tile, renderer,
-                           error)) {
+        share_out_tiles(renderer);
+        if (!pool_run(renderer->pool, wave->columns * wave->rows, draw_tiles, renderer, error)) {
             return false;
         }
         if (renderer->out_of_memory) {

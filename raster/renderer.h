@@ -13,6 +13,8 @@
 typedef struct Worker {
     _Alignas(CACHE_LINE) Assembly assembly;
     void *tile_scratch;
+    atomic_size_t next_tile; // of its share, which others help with when theirs is done
+    size_t end_tile;
 } Worker;
 
 typedef struct Plan {

@@ -1,6 +1,7 @@
 // Draws one tile: finds its triangles in the chunks' bins, and takes them through the stages.
 #include "raster/kernels/tile.h"
 
+#include "common/base/memory.h"
 #include "raster/kernel_sets.h"
 #include "raster/kernels/execute.h"
 
@@ -139,6 +140,7 @@ ALWAYS_INLINE void add_pending(Pending *pending, const Chunk *chunk, const Trian
             pending->corners[corner][count] = vertex;
         }
         pending->flats[count] = flats + (triangle.flat >> DROP_BITS);
+        __builtin_prefetch(pending->flats[count]);
     }
     pending->count = count;
 }
@@ -166,6 +168,35 @@ static bool reaches(const Chunk *chunk, size_t row, int32_t column) {
            (column <= bounds.right);
 }
 
+// A bin is too short, and too far from the last one, for the processor to see it coming.
+static void prefetch_bin(const Chunk *chunk, size_t row) {
+    const size_t first = chunk->row_starts[row];
+    const size_t end = min_size(chunk->row_starts[row + 1], first + 128);
+    for (size_t i = first; i < end; i += CACHE_LINE / sizeof(TileSpan)) {
+        __builtin_prefetch(&chunk->spans.items[i]);
+    }
+    for (size_t i = first; i < end; i += CACHE_LINE / sizeof(Triangle)) {
+        __builtin_prefetch(&chunk->triangles.items[i]);
+    }
+}
+
+static void draw_bins(Tile *tile, size_t row, int32_t column) {
+    const Chunk *waiting = NULL;
+    const Chunk *end = tile->wave->chunks + tile->wave->chunk_count;
+    for (const Chunk *chunk = tile->wave->chunks; chunk < end; chunk++) {
+        if (reaches(chunk, row, column)) {
+            prefetch_bin(chunk, row);
+            if (waiting) {
+                draw_bin(tile, waiting, row, column);
+            }
+            waiting = chunk;
+        }
+    }
+    if (waiting) {
+        draw_bin(tile, waiting, row, column);
+    }
+}
+
 static void draw_tile(const Wave *wave, size_t index, void *scratch) {
     Tile *tile = scratch;
     const size_t row = index / wave->columns;
@@ -176,11 +207,7 @@ static void draw_tile(const Wave *wave, size_t index, void *scratch) {
     tile->pipeline = tile->prepared = NULL;
     forget_records(tile);
     start_tile(tile, index);
-    for (size_t i = 0; i < wave->chunk_count; i++) {
-        if (reaches(&wave->chunks[i], row, column)) {
-            draw_bin(tile, &wave->chunks[i], row, column);
-        }
-    }
+    draw_bins(tile, row, column);
     draw_pending(tile);
     finish_run(tile);
     if (wave->publish) {
