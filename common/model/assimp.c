@@ -133,10 +133,9 @@ bool assimp_read(Import *import) {
     if (!load_assimp(&assimp, import->error)) {
         return false;
     }
+    // Its validation is left out, since that refuses a model for faults in what is not drawn.
     const unsigned steps =
-        import->format == FORMAT_OTHER
-            ? aiProcess_ValidateDataStructure | aiProcess_GenUVCoords | aiProcess_TransformUVCoords
-            : 0;
+        import->format == FORMAT_OTHER ? aiProcess_GenUVCoords | aiProcess_TransformUVCoords : 0;
     FileSystem system = {.io = {.OpenProc = open_file, .CloseProc = close_file}, .import = import};
     pthread_mutex_lock(&assimp_lock);
     import->scene = assimp.ImportFileEx(import->served.items[0].name, steps, &system.io);

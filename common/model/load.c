@@ -103,7 +103,11 @@ static bool add_parts(Import *import, const PlacedNode *placed, ImportedMesh *me
     size_t node = SIZE_MAX;
     for (size_t i = 0; i < 3 * (size_t)placed->node->mNumMeshes; i++) {
         const size_t index = placed->node->mMeshes[i / 3], corners = 3 - i % 3;
-        const struct aiMesh *mesh = import->scene->mMeshes[index];
+        const struct aiMesh *mesh =
+            index < import->scene->mNumMeshes ? import->scene->mMeshes[index] : NULL;
+        if (!mesh || mesh->mMaterialIndex >= import->scene->mNumMaterials) {
+            return fail(import->error, "a node's mesh or its material is missing");
+        }
         ImportedMesh *imported = &meshes[3 * index + i % 3];
         if (!imported->done && !mesh_import(import, mesh, corners, &placed->matrix, imported)) {
             return false;
