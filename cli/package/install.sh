@@ -88,10 +88,10 @@ for name in rastrum-config.cmake rastrum-config-version.cmake; do
 done
 put 644 "$data/man/man1/rastrum.1" $here/manual.sh "$BUILD/rastrum"
 put 644 "$data/bash-completion/completions/rastrum" cat $here/completion.bash
-put_files "$data/doc/rastrum" README.md CHANGELOG.md LICENSE docs/*.*
+put_files "$data/doc/rastrum" README.md CHANGELOG.md LICENSE docs/*.* docs/gallery/*
 
 if [ "$action" = uninstall ]; then
-    for folder in "$include/rastrum" "$lib/cmake/rastrum" "$data"/doc/rastrum{/docs,}; do
+    for folder in "$include/rastrum" "$lib/cmake/rastrum" "$data"/doc/rastrum{/docs/gallery,/docs,}; do
         [ ! -d "$root$folder" ] || rmdir --ignore-fail-on-non-empty "$root$folder"
     done
 fi

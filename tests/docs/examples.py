@@ -6,7 +6,7 @@ Each page gets a copy of project/, in which its fenced blocks run in order:
     console   likewise each `$ ` line, which must print the lines below it
     c         is built with pkg-config and run; a fragment is put inside fragment.h
     json      is checked against the schema and drawn; a part is put inside context.scene.json
-    glsl      is saved if its first line is `// FILE`, and otherwise drawn as a fragment shader
+    glsl      is drawn; a first line `// FILE` saves it, and pairs it with its .vert in golden/shaders
 
 `<!-- output varies -->` above a console block leaves its output unchecked, and `<!-- build only -->`
 above C leaves it unrun.
@@ -106,16 +106,15 @@ def run_json(text, mark):
     draw(valid[0])
 
 
-def shader_name(text):
-    name = re.match(r"// (\S+\.\w+)\n", text)
-    return name and name[1]
-
-
 def run_glsl(text, mark):
-    name = shader_name(text) or "block.frag"
-    Path(name).write_text(text)
-    if name == "block.frag":
-        draw({"size": [8, 8], "materials": {"m": {"fragment": name}}, "draws": [{"material": "m"}]})
+    named = re.match(r"// (\S+\.\w+)\n", text)
+    file = Path(named[1] if named else "block.frag")
+    file.write_text(text)
+    material = {"shader" if "#type" in text else "fragment": str(file)}
+    vertex = CHECKOUT / "golden/shaders" / file.with_suffix(".vert")
+    if vertex.exists():
+        material["vertex"] = str(vertex)
+    draw({"size": [8, 8], "materials": {"it": material}, "draws": [{"material": "it"}]})
 
 
 RUNNERS = {"sh": run_sh, "console": run_console, "c": run_c, "json": run_json, "glsl": run_glsl}
