@@ -141,18 +141,11 @@ TEST(shaders_past_a_limit) {
 }
 
 TEST(models_that_claim_too_much) {
-    write_text("m.obj", text_of("%sf%s\n", repeated("v @ $ 0\n", 40000), repeated(" @", 40000)));
-    assert_refused("m.obj", "limit of 16384 corners");
+    write_text("m.obj", text_of("%sf%s\n", repeated("v @ $ 0\n", 65537), repeated(" @", 65537)));
+    assert_refused("m.obj", "limit of 65536 corners");
     write_text("m.ply", "ply\nformat binary_little_endian 1.0\nelement vertex 2000000000\n"
                         "property float x\nproperty float y\nproperty float z\nend_header\n");
     assert_refused("m.ply", "cut short");
-    write_text(
-        "m.ply",
-        text_of("ply\nformat ascii 1.0\nelement vertex 1\nproperty float x\nproperty float y\n"
-                "property float z\nelement face 1\nproperty list int int "
-                "vertex_indices\nend_header\n0 0 0\n40000%s\n",
-                repeated(" 0", 40000)));
-    assert_refused("m.ply", "limit of 16384 corners");
     write_text("m.stl", text_of("%s~~~~%s", repeated("-", 80), repeated("\1", 50)));
     assert_refused("m.stl", "not an STL model");
     write_json("m.gltf", "{'asset': {'version': '2.0'}, 'accessors': [{'componentType': 5126, "

@@ -20,13 +20,6 @@
 #define MAX_MODEL_FILE_BYTES ((size_t)INT32_MAX)
 enum { MAX_NODE_DEPTH = 1000 };
 
-// The time that Assimp takes to triangulate a face grows as the square of its corners.
-static inline bool check_face_size(size_t corners, rast_error *error) {
-    enum { MAX_CORNERS = 1 << 14 };
-    return corners <= MAX_CORNERS ||
-           fail(error, "a face has more than the limit of %d corners", MAX_CORNERS);
-}
-
 typedef enum ModelFormat {
     FORMAT_OTHER,
     FORMAT_GLTF,

@@ -294,9 +294,6 @@ static bool put_face(Ply *ply) {
     if (ply->corners.count < 3) {
         return true;
     }
-    if (!check_face_size(ply->corners.count, ply->import->error)) {
-        return false;
-    }
     put_whole(ply, &ply->faces, ply->corners.count);
     for (size_t i = 0; i < ply->corners.count; i++) {
         const uint64_t vertex = whole_value(ply, ply->corners.items[i]);
