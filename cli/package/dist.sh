@@ -4,9 +4,9 @@
 set -euo pipefail
 archive=$1
 
-# An unpacked archive has no Git to say which files are sources.
+# Without Git, as in an unpacked archive, every file in these folders counts as a source.
 sources() {
-    if [ -e .git ]; then
+    if [ -e .git ] && command -v git > /dev/null; then
         git ls-files -z
     else
         find .ci .clang-* .git?* Makefile LICENSE ./*.md bench cli common docs examples golden gpu \
