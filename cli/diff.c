@@ -14,9 +14,9 @@
 // The formats after the first few cannot be decoded. They are listed so that a change to such a
 // file is an error, and does not go unseen.
 static const char *const IMAGE_SUFFIXES[] = {
-    ".png", ".jpg",  ".jpeg", ".bmp", ".tga", ".gif", ".avif", ".dds",  ".exr", ".hdr",
-    ".ktx", ".ktx2", ".pgm",  ".ppm", ".qoi", ".tif", ".tiff", ".webp", NULL};
-enum { DECODABLE_SUFFIXES = 6 };
+    ".png", ".jpg", ".jpeg", ".bmp", ".tga", ".gif", ".npy", ".avif", ".dds",  ".exr",
+    ".hdr", ".ktx", ".ktx2", ".pgm", ".ppm", ".qoi", ".tif", ".tiff", ".webp", NULL};
+enum { DECODABLE_SUFFIXES = 7 };
 
 typedef struct Differ {
     SuiteOptions options;
@@ -44,6 +44,17 @@ static bool names_id_png(const char *path) {
            (length == suffix || !isalpha((uint8_t)path[length - suffix - 1]));
 }
 
+static bool is_npy(const Source *source) {
+    return path_ends_with(text_string(&source->path), ".npy");
+}
+
+// The name speaks for a file that another program has written, or has stripped of its mark.
+static bool holds_ids(const Source *source) {
+    size_t length;
+    return is_npy(source) || ids_find_names(&source->file, &length) ||
+           names_id_png(text_string(&source->path));
+}
+
 static Picture picture_of(const Source *source) {
     return (Picture){.width = source->image.width,
                      .height = source->image.height,
@@ -59,7 +70,10 @@ static void decode_source(void *sources, size_t index, size_t worker) {
     if (!source->present) {
         return;
     }
-    if (!image_decode_deep(&source->image, source->file.data, source->file.size, &source->error)) {
+    const Bytes *file = &source->file;
+    if (is_npy(source)
+            ? !npy_decode_ids(&source->image, file, &source->error)
+            : !image_decode_deep(&source->image, file->data, file->size, &source->error)) {
         error_prefix(&source->error, "%s", path);
     }
 }
@@ -81,8 +95,7 @@ static bool decode_sources(Source *sources, size_t count, size_t threads, rast_e
     Pool *pool = pool_create(min_size(threads, count), error);
     bool ok = pool && pool_for_each(pool, count, decode_source, sources, error);
     pool_destroy(pool);
-    const bool ids =
-        names_id_png(text_string(&sources[0].path)) || names_id_png(text_string(&sources[1].path));
+    const bool ids = holds_ids(&sources[0]) || holds_ids(&sources[1]);
     for (size_t i = 0; ok && i < count; i++) {
         if (sources[i].error.status) {
             *error = sources[i].error;
@@ -212,6 +225,9 @@ static void check_pair(void *data, size_t index, size_t worker) {
     if (!read_sources(differ, index, sources, &error) ||
         !compare_sources(differ, sources, pictures, &difference, result, &error)) {
         result_set_error(result, &error);
+        if (error.status == RAST_ERROR_UNSUPPORTED && !differ->suite.one_pair) {
+            result->outcome = OUTCOME_SKIPPED; // depth, say, beside the pictures
+        }
     } else if (result->outcome != OUTCOME_PASSED) {
         suggest_approval(sources, &result->command);
     }

@@ -190,7 +190,9 @@ bool frame_encode(Frame *frame, const Outputs *outputs, Layer layer, rast_error 
         return true;
     }
     rast_image image = {frame->size.width, frame->size.height, frame->layers[layer].data};
-    const bool ok = png_encode(&frame->layers[layer], &image, NULL, error);
+    Bytes *png = &frame->layers[layer];
+    const bool ok = layer == LAYER_IDS ? ids_encode_png(png, &image, "", error)
+                                       : png_encode(png, &image, NULL, error);
     rast_image_free(&image);
     return ok;
 }

@@ -118,6 +118,31 @@ TEST(id_pictures_are_compared_as_integers) {
     assert_exits(0, "rastrum diff a.png asteroids.png");
 }
 
+// Renders one pixel with this ID to FOLDER/mask0.png, FOLDER/mask0.npy and FOLDER/depth.npy.
+static void render_id(const char *folder, int id) {
+    write_json("s.json",
+               text_of("{'size': [3, 2], 'draws': [{'position': [2.5, 0.5], 'id': %d}]}", id));
+    assert_exits(0, "rastrum render s.json --frames 1 --ids %s/mask%%d.png", folder);
+    assert_exits(0, "rastrum render s.json --ids %s/mask0.npy --depth %s/depth.npy", folder,
+                 folder);
+}
+
+TEST(rendered_ids_are_known_under_any_name_and_format) {
+    enter_scratch();
+    render_id("old", -2); // as transparent as no ID
+    render_id("new", -3);
+    assert_exits(1, "rastrum diff old/mask0.png new/mask0.png --tolerance 9");
+    assert_contains(assert_exits(1, "rastrum diff old/mask0.npy new/mask0.npy --json").out,
+                    "\"bounding_box\": [2, 0, 1, 1]");
+    assert_exits(0, "rastrum diff old/mask0.npy old/mask0.png");
+    assert_contains(assert_exits(1, "rastrum diff old new").out, "0 passed, 2 failed, 1 skipped");
+    assert_contains(assert_exits(2, "rastrum diff old/depth.npy new/depth.npy").err, "int32");
+    for (int size = 20; size < 152; size += 65) {
+        assert_exits(0, "head -c %d old/mask0.npy > cut.npy", size);
+        assert_contains(assert_exits(2, "rastrum diff cut.npy cut.npy").err, "cut short");
+    }
+}
+
 TEST(folders_are_matched_by_name) {
     write_pair();
     assert_exits(0,
@@ -148,6 +173,7 @@ int main(void) {
         cmocka_unit_test(the_corpus_passes_against_itself_but_for_its_broken_files),
         cmocka_unit_test(different_sizes_are_a_difference),
         cmocka_unit_test(id_pictures_are_compared_as_integers),
+        cmocka_unit_test(rendered_ids_are_known_under_any_name_and_format),
         cmocka_unit_test(folders_are_matched_by_name),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -9,14 +9,12 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-// The text chunk of an ID golden has a line for each name: the ID, a space and the name.
-static const char NAMES_KEYWORD[] = "Entities";
-
 enum { MAX_CHANGES = 20 };
 
+// The text chunk of an ID golden has a line for each name: the ID, a space and the name.
 static bool read_names(GoldenCheck *check, const Bytes *png) {
     size_t length, lines = 1;
-    const char *stored = png_find_text(png->data, png->size, NAMES_KEYWORD, &length);
+    const char *stored = ids_find_names(png, &length);
     if (!stored) {
         return true; // a PNG optimiser has dropped them
     }
@@ -188,8 +186,7 @@ static bool encode_ids(Bytes *png, const Picture *picture, rast_error *error) {
     bool ok = (image.pixels && !names.failed) || fail_memory(error);
     if (ok) {
         ids_to_pixels(picture->ids, image.pixels, picture_area(picture));
-        const PngText text = {NAMES_KEYWORD, text_string(&names)};
-        ok = png_encode(png, &image, names.chars.count ? &text : NULL, error);
+        ok = ids_encode_png(png, &image, text_string(&names), error);
     }
     free(image.pixels);
     text_free(&names);

@@ -15,12 +15,6 @@ static bool write_and_free(Bytes *bytes, const char *path, rast_error *error) {
     return ok;
 }
 
-static bool save_and_free(rast_image *image, const char *path, rast_error *error) {
-    const bool ok = rast_image_save_png(image, path, error);
-    rast_image_free(image);
-    return ok;
-}
-
 bool rast_image_save_png(const rast_image *image, const char *path, rast_error *error) {
     Bytes png;
     return check_given(image ? image->pixels : NULL, path, error) &&
@@ -28,9 +22,11 @@ bool rast_image_save_png(const rast_image *image, const char *path, rast_error *
 }
 
 bool rast_target_save_png(const rast_target *target, const char *path, rast_error *error) {
-    rast_image image;
-    return check_given(target, path, error) && image_from_target(&image, target, error) &&
-           save_and_free(&image, path, error);
+    rast_image image = {0};
+    const bool ok = check_given(target, path, error) && image_from_target(&image, target, error) &&
+                    rast_image_save_png(&image, path, error);
+    rast_image_free(&image);
+    return ok;
 }
 
 bool rast_target_save_ids(const rast_target *target, const char *path, rast_error *error) {
@@ -42,7 +38,11 @@ bool rast_target_save_ids(const rast_target *target, const char *path, rast_erro
         return npy_from_target_ids(&npy, target, error) && write_and_free(&npy, path, error);
     }
     rast_image image;
-    return image_from_target_ids(&image, target, error) && save_and_free(&image, path, error);
+    Bytes png;
+    const bool ok = image_from_target_ids(&image, target, error) &&
+                    ids_encode_png(&png, &image, "", error) && write_and_free(&png, path, error);
+    rast_image_free(&image);
+    return ok;
 }
 
 bool rast_target_save_depth(const rast_target *target, const char *path, rast_error *error) {
