@@ -53,24 +53,35 @@ static void add_test_name(const Tester *tester, const char *scene, Text *name) {
     text_add(name, "%.*s", stem_length(below, SCENE_SUFFIX), below);
 }
 
-// Keeps only the goldens that have no scene. `scenes` is sorted.
-static bool keep_orphans(Paths *goldens, const Paths *scenes) {
-    size_t kept = 0;
+static bool list_goldens(const Paths *scenes, Paths *goldens) {
     bool ok = true;
-    for (size_t i = 0; i < goldens->count; i++) {
-        char *golden = goldens->items[i];
-        const char *suffix = GOLDEN_SUFFIXES[!path_ends_with(golden, GOLDEN_SUFFIXES[0])];
-        Text scene = {0};
-        text_add(&scene, "%.*s%s", stem_length(golden, suffix), golden, SCENE_SUFFIX);
-        ok &= !scene.failed;
-        if (paths_contain(scenes, text_string(&scene))) {
-            free(golden);
-        } else {
-            goldens->items[kept++] = golden;
+    for (size_t i = 0; ok && i < scenes->count; i++) {
+        const char *scene = scenes->items[i];
+        for (const char *const *suffix = GOLDEN_SUFFIXES; ok && *suffix; suffix++) {
+            Text golden = {0};
+            text_add(&golden, "%.*s%s", stem_length(scene, SCENE_SUFFIX), scene, *suffix);
+            ok = !golden.failed && paths_add(goldens, text_string(&golden));
+            text_free(&golden);
         }
-        text_free(&scene);
+    }
+    paths_sort(goldens);
+    return ok;
+}
+
+// Keeps only the goldens that no scene uses.
+static bool keep_orphans(Paths *goldens, const Paths *scenes) {
+    Paths used = {0};
+    const bool ok = list_goldens(scenes, &used);
+    size_t kept = 0;
+    for (size_t i = 0; i < goldens->count; i++) {
+        if (paths_contain(&used, goldens->items[i])) {
+            free(goldens->items[i]);
+        } else {
+            goldens->items[kept++] = goldens->items[i];
+        }
     }
     goldens->count = kept;
+    paths_free(&used);
     return ok;
 }
 

@@ -97,6 +97,14 @@ TEST(update_writes_only_what_changed) {
     assert_string_equal(run("find s -type f | wc -l").out, "10\n");
 }
 
+TEST(a_scene_named_in_capitals_keeps_its_goldens) {
+    approve_three();
+    assert_exits(0, "mv s/a.scene.json s/a.SCENE.JSON");
+    const Run result = assert_exits(0, "rastrum test s");
+    assert_contains(result.out, "3 passed");
+    assert_string_equal(result.err, "");
+}
+
 TEST(another_size_fails) {
     approve_three();
     assert_exits(0, "sed -i 's/40, 30/40, 31/' s/a.scene.json");
@@ -160,6 +168,7 @@ int main(void) {
         cmocka_unit_test(nothing_to_check_is_a_failure),
         cmocka_unit_test(it_goes_on_past_broken_files),
         cmocka_unit_test(update_writes_only_what_changed),
+        cmocka_unit_test(a_scene_named_in_capitals_keeps_its_goldens),
         cmocka_unit_test(another_size_fails),
         cmocka_unit_test(shards_and_filters_divide_the_scenes),
         cmocka_unit_test(names_stay_text),
