@@ -67,6 +67,11 @@ static ExitStatus run(int argc, char **argv) {
         print_commands(stdout);
         return EXIT_OK;
     }
+    if (argv[1][0] == '-') {
+        print_message("the command comes first, then options such as '%s'; see 'rastrum --help'",
+                      argv[1]);
+        return EXIT_BAD_INPUT;
+    }
     return run_command(argc - 1, argv + 1);
 }
 

@@ -92,6 +92,7 @@ TEST(help_has_an_example_and_mistakes_get_one_line) {
     }
     assert_string_equal(assert_exits(0, "rastrum --version").out, "rastrum " RAST_VERSION "\n");
     assert_refused("rastrum rendre", "did you mean 'render'?");
+    assert_refused("rastrum --json pick s.json 0 0", "the command comes first");
     assert_refused("rastrum render s.json --thraeds 2", "did you mean '--threads'?");
     assert_refused("rastrum render s.json -o", "--output needs a value");
     assert_refused("rastrum render s.json", "nothing to write");

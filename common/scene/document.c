@@ -22,6 +22,10 @@ static const char *likely_cause(const json_error_t *fault, const char *text, siz
     if (strstr(fault->text, "invalid escape")) {
         return "a backslash must be written twice in JSON; in a path, use /";
     }
+    if (strstr(fault->text, "near 'NaN'") || strstr(fault->text, "near 'Infinity'") ||
+        strncmp(text + end, "Infinity", strlen("Infinity")) == 0) { // after a minus sign
+        return "JSON has no NaN or Infinity; write \"nan\", \"inf\" or \"-inf\", in quotes";
+    }
     const char *last = end > 0 ? text + end - 1 : "";
     if (*last == '/' || *last == '#') {
         return "JSON does not allow comments";
