@@ -83,17 +83,29 @@ static bool choose_names(const Batch *batch, rast_error *error) {
     return true;
 }
 
+static void fill_in(Text *path, const char *pattern, const char *name) {
+    for (const char *place; (place = strstr(pattern, PLACEHOLDER));) {
+        text_add(path, "%.*s%s", (int)(place - pattern), pattern, name);
+        pattern = place + strlen(PLACEHOLDER);
+    }
+    text_add(path, "%s", pattern);
+}
+
+// A folder's name may hold the placeholder too.
+static bool names_folder(const char *name) {
+    return !strstr(name, PLACEHOLDER) || path_ends_with(name, "/");
+}
+
 static bool name_outputs(Item *item, const Outputs *shared, rast_error *error) {
     item->outputs = *shared;
     for (Layer layer = 0; layer < LAYER_COUNT; layer++) {
         const char *given = shared->names[layer], *name = text_string(&item->name);
-        const char *place = given ? strstr(given, PLACEHOLDER) : NULL;
         Text *path = &item->paths[layer];
-        if (place) {
-            text_add(path, "%.*s%s%s", (int)(place - given), given, name,
-                     place + strlen(PLACEHOLDER));
-        } else if (given) {
-            text_add(path, "%s%s%s%s%s", given, path_ends_with(given, "/") ? "" : "/", name,
+        if (given) {
+            fill_in(path, given, name);
+        }
+        if (given && names_folder(given)) {
+            text_add(path, "%s%s%s%s", path_ends_with(given, "/") ? "" : "/", name,
                      shared->frames ? ".%04d" : "", layer_ending(layer));
         }
         if (path->failed || item->name.failed) {

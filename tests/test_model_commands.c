@@ -128,6 +128,8 @@ TEST(several_inputs_go_to_a_folder_and_a_bad_one_stops_no_other) {
         0, "rastrum render painted.obj --size 32x32 -o one.png && cmp one.png out/painted.png");
     assert_contains(assert_exits(2, "rastrum render box.obj painted.obj -o all.png").err,
                     "must be a folder");
+    assert_exits(0, "rastrum render box.obj --size 8x8 -o '{name}/{name}.png' --labels '{name}/'");
+    assert_true(file_exists("box/box.png") && file_exists("box/box.labels.json"));
 }
 
 TEST(no_output_replaces_a_file_that_a_model_refers_to) {
