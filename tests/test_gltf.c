@@ -127,11 +127,15 @@ static const char *colored(const char *rgba, const char *keys) {
     return text_of("{'pbrMetallicRoughness': {'baseColorFactor': [%s]}%s}", rgba, keys);
 }
 
-static uint32_t pixel_of(Sample sample, int32_t x, int32_t y) {
-    const Canvas canvas = draw_model(write_gltf(sample));
+static uint32_t pixel_with(Sample sample, const char *draw_keys, int32_t x, int32_t y) {
+    const Canvas canvas = draw_model_with(write_gltf(sample), draw_keys);
     const uint32_t color = canvas_pixel(&canvas, x, y);
     canvas_close(&canvas);
     return color;
+}
+
+static uint32_t pixel_of(Sample sample, int32_t x, int32_t y) {
+    return pixel_with(sample, "", x, y);
 }
 
 static size_t drawn_with(Sample sample, const char *draw_keys) {
@@ -251,14 +255,10 @@ TEST(colours_are_in_linear_light) {
     }
 }
 
-// With only ambient light at half strength.
+#define HALF_LIGHT ", 'lighting': {'lights': [{'type': 'ambient', 'intensity': 0.5}]}"
+
 static uint32_t lit_pixel(const char *material) {
-    const Canvas canvas =
-        draw_model_with(write_gltf((Sample){.materials = material}),
-                        ", 'lighting': {'lights': [{'type': 'ambient', 'intensity': 0.5}]}");
-    const uint32_t color = canvas_pixel(&canvas, 6, 1);
-    canvas_close(&canvas);
-    return color;
+    return pixel_with((Sample){.materials = material}, HALF_LIGHT, 6, 1);
 }
 
 TEST(unlit_and_emissive_materials_need_no_light) {
@@ -352,6 +352,50 @@ TEST(a_draws_texture_replaces_the_models_and_its_tint_multiplies) {
     canvas_close(&canvas);
 }
 
+TEST(a_faded_model_keeps_its_shape_and_its_glow_fades_too) {
+    static const char FADED[] = ", 'tint': [1, 1, 1, 0.4]";
+    write_png("four colours.png", 1, 1, (const uint32_t[]){0x00ff0000});
+    assert_near(pixel_with((Sample){.materials = textured("")}, FADED, 4, 4), 0x00660066, 1);
+    assert_near(pixel_with((Sample){.materials = colored("1, 0, 0, 0", "")}, FADED, 4, 4),
+                0x66000066, 1);
+    assert_int_equal(drawn_with((Sample){.materials = "{'alphaMode': 'MASK'}"}, FADED), 64);
+    const Sample glowing = {
+        .materials = colored("0, 0, 0, 1",
+                             ", 'emissiveFactor': [1, 1, 1], 'emissiveTexture': {'index': 0}")};
+    assert_near(pixel_with(glowing, text_of("%s%s", FADED, HALF_LIGHT), 4, 4), 0x00660066, 1);
+}
+
+TEST(a_draw_can_turn_off_a_glow_and_a_highlight) {
+    const Sample glowing = {
+        .materials = colored("0, 0, 0, 1",
+                             ", 'emissiveFactor': [1, 1, 1], 'emissiveTexture': {'index': 0}")};
+    assert_int_equal(pixel_with(glowing, HALF_LIGHT ", 'emissive': '#000'", 6, 1), grey(0));
+    static const char SUN[] =
+        ", 'lighting': {'lights': [{'type': 'directional', 'direction': [0, 0, -1]}]}";
+    const Sample shiny = {
+        .materials =
+            "{'pbrMetallicRoughness': {'baseColorFactor': [0, 0, 0, 1], 'roughnessFactor': 0}}"};
+    assert_int_not_equal(pixel_with(shiny, SUN, 4, 4), grey(0));
+    assert_int_equal(pixel_with(shiny, text_of("%s, 'highlight': 0", SUN), 4, 4), grey(0));
+}
+
+TEST(a_whole_number_may_be_written_as_a_real_or_be_huge) {
+    assert_quarters(
+        write_gltf((Sample){.nodes = "{'mesh': 0.0}",
+                            .attributes = "'POSITION': 0e0, 'TEXCOORD_0': 3, 'TEXCOORD_1': 1.0",
+                            .materials = textured(", 'texCoord': 1.0"),
+                            .more = ", 'extras': {'key': 18446744073709551615}"}));
+}
+
+TEST(what_has_no_positions_or_no_size_is_passed_over) {
+    const Sample sample = {.nodes = "{'mesh': 0, 'name': 'shown'}, {'mesh': 0, 'scale': [0, 0, 0]}",
+                           .primitive = "}, {'attributes': {'TEXCOORD_0': 1}"};
+    assert_int_equal(drawn_with(sample, ""), 64);
+    assert_string_equal(model_names("m.gltf"), "shown,");
+    assert_contains(model_refusal(write_gltf((Sample){.attributes = "'TEXCOORD_0': 1"})),
+                    "nothing to draw");
+}
+
 TEST(what_cannot_be_read_rightly_is_refused) {
     const struct {
         Sample sample;
@@ -391,6 +435,10 @@ int main(void) {
         cmocka_unit_test_setup(morph_targets_take_their_default_weights, set_up),
         cmocka_unit_test_setup(each_node_has_its_own_id_and_keeps_its_name, set_up),
         cmocka_unit_test_setup(a_draws_texture_replaces_the_models_and_its_tint_multiplies, set_up),
+        cmocka_unit_test_setup(a_faded_model_keeps_its_shape_and_its_glow_fades_too, set_up),
+        cmocka_unit_test_setup(a_draw_can_turn_off_a_glow_and_a_highlight, set_up),
+        cmocka_unit_test_setup(a_whole_number_may_be_written_as_a_real_or_be_huge, set_up),
+        cmocka_unit_test_setup(what_has_no_positions_or_no_size_is_passed_over, set_up),
         cmocka_unit_test_setup(what_cannot_be_read_rightly_is_refused, set_up),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -155,6 +155,8 @@ TEST(what_is_missing_is_named_in_a_warning) {
     assert_string_equal(model_warnings("m.obj"), "m.obj: the texture gone.png is missing\n");
     write_text("gone.png", "not an image");
     assert_contains(model_warnings("m.obj"), "a texture is left out: gone.png");
+    write_painted_square("Kd spectral paint.rfl");
+    assert_contains(model_warnings("m.obj"), "m.mtl: a Kd that is not r g b is left out");
     write_text("m.mtl", "");
     assert_string_equal(model_warnings("m.obj"), "m.obj: no material file defines \"a b\"\n");
     write_text("n.obj", "mtllib lost.mtl\nusemtl a\n" SQUARE "f 1 2 3\n");

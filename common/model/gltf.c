@@ -2,7 +2,8 @@
 //   - copy quantized positions, normals, UVs and weights as if they were floats (gltf_data.c);
 //   - lose a joint that has no name, or that shares one, and crash on a skin with no matrices;
 //   - ignore a node's morph weights, a texture transform's UV set and an unknown required
-//   extension;
+//     extension;
+//   - refuse or ignore a whole number that is written as 4.0;
 //   - give colours of three channels an alpha of 0, and drop faces with an index out of range.
 #include "common/model/gltf.h"
 
@@ -80,6 +81,26 @@ static bool split_glb(Bytes file, Bytes *json, Bytes *body, rast_error *error) {
     return true;
 }
 
+// The document is parsed with every number as a real, since an integer may be written as 4.0 or
+// 4e0, and one in "extras" may be too large for any type. This makes integers of those that are.
+static json_t *with_integers(json_t *json) {
+    const double number = json_real_value(json);
+    if (json_is_real(json) && number == floor(number) && fabs(number) <= UINT32_MAX) {
+        return json_integer((json_int_t)number);
+    }
+    for (size_t i = 0; i < json_array_size(json); i++) {
+        if (json_array_set_new(json, i, with_integers(json_array_get(json, i))) != 0) {
+            return NULL;
+        }
+    }
+    for (void *at = json_object_iter(json); at; at = json_object_iter_next(json, at)) {
+        if (json_object_iter_set_new(json, at, with_integers(json_object_iter_value(at))) != 0) {
+            return NULL;
+        }
+    }
+    return json_incref(json);
+}
+
 static bool read_document(Import *import, Bytes *body) {
     Bytes json;
     if (!import_read(import, &json, import->path, false)) {
@@ -95,12 +116,18 @@ static bool read_document(Import *import, Bytes *body) {
         return false;
     }
     json_error_t fault;
-    import->gltf.root = json_loadb((const char *)json.data, json.size, JSON_ALLOW_NUL, &fault);
-    if (!import->gltf.root) {
+    json_t *parsed = json_loadb((const char *)json.data, json.size,
+                                JSON_ALLOW_NUL | JSON_DECODE_INT_AS_REAL, &fault);
+    if (!parsed) {
         return json_error_code(&fault) == json_error_premature_end_of_input
                    ? fail(import->error, "the file is cut short")
                    : fail(import->error, "this is not a glTF model: line %d, column %d: %s",
                           fault.line, fault.column, fault.text);
+    }
+    import->gltf.root = with_integers(parsed);
+    json_decref(parsed);
+    if (!import->gltf.root) {
+        return fail_memory(import->error);
     }
     const char *version =
         json_string_value(json_object_get(json_object_get(import->gltf.root, "asset"), "version"));
@@ -233,11 +260,15 @@ static bool repair_tree(Import *import) {
     return ok;
 }
 
+// A primitive with no positions is valid, and is not drawn.
 static bool repair_mesh(Import *import, json_t *mesh, size_t index) {
-    size_t number;
-    json_t *primitive;
-    json_array_foreach(json_object_get(mesh, "primitives"), number, primitive) {
-        if (!gltf_repair_primitive(import, primitive)) {
+    json_t *primitives = json_object_get(mesh, "primitives");
+    for (size_t number = json_array_size(primitives); number-- > 0;) {
+        json_t *primitive = json_array_get(primitives, number);
+        const json_t *attributes = json_object_get(primitive, "attributes");
+        if (attributes && !json_object_get(attributes, "POSITION")) {
+            json_array_remove(primitives, number);
+        } else if (!gltf_repair_primitive(import, primitive)) {
             return fail_in(import->error, "primitives[%zu]", number);
         }
     }

@@ -97,6 +97,15 @@ static bool number_node(Import *import, json_t *numbers, const struct aiNode *no
     return *number < next || add_node(import, node);
 }
 
+// A scale of 0 is how animators hide a node. Its place must not count when the model is framed.
+static bool is_hidden(const Matrix *matrix) {
+    double size = 0;
+    for (size_t i = 0; i < 3; i++) {
+        size += magnitude(matrix_column(matrix, i));
+    }
+    return size == 0;
+}
+
 // Each of Assimp's meshes gives up to three: its triangles, its lines and its points.
 static bool add_parts(Import *import, const PlacedNode *placed, ImportedMesh *meshes,
                       json_t *numbers) {
@@ -112,7 +121,7 @@ static bool add_parts(Import *import, const PlacedNode *placed, ImportedMesh *me
         if (!imported->done && !mesh_import(import, mesh, corners, &placed->matrix, imported)) {
             return false;
         }
-        if (!imported->mesh) {
+        if (!imported->mesh || (!mesh->mNumBones && is_hidden(&placed->matrix))) {
             continue;
         }
         if (node == SIZE_MAX && !number_node(import, numbers, placed->node, &node)) {

@@ -132,6 +132,7 @@ static void read_gltf(const struct aiMaterial *from, ModelMaterial *material) {
     material->alpha = strcmp(mode, "BLEND") == 0
                           ? ALPHA_BLEND
                           : (strcmp(mode, "MASK") == 0 ? ALPHA_MASK : ALPHA_OPAQUE);
+    material->color.a = material->alpha == ALPHA_OPAQUE ? 1 : material->color.a;
     material->cutoff = get_float(find(from, AI_MATKEY_GLTF_ALPHACUTOFF), 0.5F);
     material->one_sided = !get_int(find(from, AI_MATKEY_TWOSIDED), 0);
     material->unlit = get_int(find(from, AI_MATKEY_SHADING_MODEL), 0) == aiShadingMode_Unlit;

@@ -156,7 +156,8 @@ static bool take_colors(Conversion *conversion) {
         return true;
     }
     const bool gltf = conversion->import->format == FORMAT_GLTF;
-    const bool alpha = gltf && gltf_colors_have_alpha(conversion->import, from);
+    const bool alpha = gltf && conversion->source->material.alpha != ALPHA_OPAQUE &&
+                       gltf_colors_have_alpha(conversion->import, from);
     float one = 1;
     for (size_t i = 0; !gltf && i < from->mNumVertices; i++) {
         one = given[i].r > 2 || given[i].g > 2 || given[i].b > 2 ? 255 : one;

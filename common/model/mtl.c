@@ -72,16 +72,20 @@ static void start_material(Mtl *mtl, const char *name) {
     mtl->has_opacity = mtl->has_glow_map = false;
 }
 
-static bool read_color(const Mtl *mtl, char *line, float rgb[3]) {
+// The format also allows a colour in CIE XYZ, or as a spectrum in another file.
+static bool read_color(const Mtl *mtl, char *line, rast_color *color) {
+    float rgb[3] = {0};
     const size_t count = take_floats(&line, rgb);
+    if (count == 0) {
+        return import_warn(mtl->import, "%s: a Kd that is not r g b is left out", mtl->path);
+    }
     if (count == 1) {
         rgb[1] = rgb[2] = rgb[0];
     }
     const float one = fmaxf(fmaxf(rgb[0], rgb[1]), rgb[2]) > 2 ? 255 : 1;
-    for (size_t i = 0; i < 3; i++) {
-        rgb[i] = saturate(rgb[i] / one);
-    }
-    return count == 1 || count == 3 || fail(mtl->import->error, "expected a colour as r g b");
+    *color = rast_rgba(saturate(rgb[0] / one), saturate(rgb[1] / one), saturate(rgb[2] / one),
+                       color->set ? color->a : 1);
+    return count != 2 || fail(mtl->import->error, "expected a colour as r g b");
 }
 
 static void set_opacity(ModelMaterial *material, float opacity) {
@@ -93,12 +97,9 @@ static bool read_property(Mtl *mtl, const char *keyword, char *line) {
     ModelMaterial *material = &mtl->current->material;
     float rgb[3] = {0}, value;
     if (same_word(keyword, "Kd")) {
-        if (!read_color(mtl, line, rgb)) {
-            return false;
-        }
-        material->color =
-            rast_rgba(rgb[0], rgb[1], rgb[2], material->color.set ? material->color.a : 1);
-    } else if (same_word(keyword, "Ke") && !mtl->has_glow_map && take_floats(&line, rgb) == 3) {
+        return read_color(mtl, line, &material->color);
+    }
+    if (same_word(keyword, "Ke") && !mtl->has_glow_map && take_floats(&line, rgb) == 3) {
         material->emissive = rast_rgba(saturate(rgb[0]), saturate(rgb[1]), saturate(rgb[2]), 1);
     } else if (!take_float(&line, &value)) {
         return true;

@@ -9,11 +9,15 @@ static bool same_image(const ImageSource *a, const ImageSource *b) {
     return a->name && b->name ? strcmp(a->name, b->name) == 0 : a->name == b->name;
 }
 
+static bool is_opaque(const MaterialSource *source) {
+    return source->material.alpha == ALPHA_OPAQUE;
+}
+
 static bool same_texture(const MaterialSource *a, const MaterialSource *b) {
     const rast_texture_desc *x = &a->sampling, *y = &b->sampling;
     return same_image(&a->image, &b->image) && same_image(&a->opacity, &b->opacity) &&
-           x->filter == y->filter && x->mipmaps == y->mipmaps && x->wrap_u == y->wrap_u &&
-           x->wrap_v == y->wrap_v;
+           is_opaque(a) == is_opaque(b) && x->filter == y->filter && x->mipmaps == y->mipmaps &&
+           x->wrap_u == y->wrap_u && x->wrap_v == y->wrap_v;
 }
 
 static size_t image_area(const rast_image *image) {
@@ -83,6 +87,14 @@ static void apply_opacity(rast_image *image, rast_image *opacity) {
     }
 }
 
+// In glTF, an opaque material or a glow may keep anything in its alpha. That must make no holes
+// when a tint fades the model.
+static void drop_alpha(rast_image *image) {
+    for (size_t i = 0; i < image_area(image); i++) {
+        image->pixels[4 * i + 3] = 255;
+    }
+}
+
 static bool make_texture(Import *import, const MaterialSource *source, const rast_image *image,
                          const rast_texture **made) {
     if (!list_reserve(&import->model->textures, 1)) {
@@ -113,6 +125,9 @@ bool texture_for(Import *import, const MaterialSource *source, const rast_textur
     }
     if (opacity.pixels) {
         apply_opacity(&image, &opacity);
+    }
+    if (image.pixels && import->format == FORMAT_GLTF && is_opaque(source)) {
+        drop_alpha(&image);
     }
     ok = ok && (!image.pixels || make_texture(import, source, &image, texture));
     rast_image_free(&image);

@@ -19,7 +19,7 @@ typedef struct Placement {
     const SceneDraw *draw;
     Matrix matrix;
     const int32_t *node_ids; // NULL if the draw's ID covers them all
-    bool own_texture, own_blend, own_cull;
+    bool own_texture, own_blend, own_cull, own_highlight;
     bool view_mirrors;
     bool bare; // the model is the whole scene
 } Placement;
@@ -56,10 +56,15 @@ bool read_model_mesh(const Field *field, SceneMesh *mesh) {
 static const rast_surface *part_surface(const Placement *placement, const ModelMaterial *material) {
     rast_surface surface = *surface_of(&placement->draw->desc.state);
     surface.lit = material->unlit && surface.lit == RAST_AUTO ? RAST_OFF : surface.lit;
-    surface.highlight = surface.highlight != 0 ? surface.highlight : material->highlight;
+    surface.highlight = placement->own_highlight ? surface.highlight : material->highlight;
     surface.shininess = surface.shininess != 0 ? surface.shininess : material->shininess;
     surface.emissive = surface.emissive.set ? surface.emissive : material->emissive;
     return reader_keep(placement->reader, &surface, sizeof surface);
+}
+
+static float draw_opacity(const Placement *placement) {
+    const rast_color *tint = &placement->draw->desc.tint;
+    return tint->set ? saturate(tint->a) : 1;
 }
 
 static bool place_part(const Placement *placement, const ModelPart *part, SceneDraw *draw) {
@@ -87,7 +92,7 @@ static bool place_part(const Placement *placement, const ModelPart *part, SceneD
         state->depth = RAST_DEPTH_LEQUAL;
     }
     if (material->alpha == ALPHA_MASK && !state->alpha_cutoff.set) {
-        state->alpha_cutoff = rast_value(saturate(material->cutoff));
+        state->alpha_cutoff = rast_value(saturate(material->cutoff) * draw_opacity(placement));
     }
     state->surface = part_surface(placement, material);
     return desc->model && state->surface;
@@ -98,8 +103,7 @@ static bool push_draw(Reader *reader, const SceneDraw *draw) {
 }
 
 static bool is_see_through(const Placement *placement, const ModelPart *part) {
-    const rast_color *tint = &placement->draw->desc.tint;
-    return part->mesh->material.alpha == ALPHA_BLEND || (tint->set && tint->a < 1);
+    return part->mesh->material.alpha == ALPHA_BLEND || draw_opacity(placement) < 1;
 }
 
 static bool writes_depth(const SceneDraw *draw) {
@@ -167,7 +171,7 @@ static bool add_cover(const Placement *placement, const ModelPart *part) {
 // shows only in a draw that is lit.
 static bool add_glow(const Placement *placement, const ModelPart *part) {
     static const rast_custom_blend ADD = {
-        .color = {RAST_FACTOR_ONE, RAST_FACTOR_ONE, RAST_EQUATION_ADD},
+        .color = {RAST_FACTOR_SRC_ALPHA, RAST_FACTOR_ONE, RAST_EQUATION_ADD},
         .alpha = {RAST_FACTOR_ZERO, RAST_FACTOR_ONE, RAST_EQUATION_ADD}};
     const rast_draw_desc *given = &placement->draw->desc;
     const rast_surface *surface = surface_of(&given->state);
@@ -175,7 +179,7 @@ static bool add_glow(const Placement *placement, const ModelPart *part) {
         surface->lit != RAST_OFF && (surface->lighting || placement->reader->pass->lighting);
     SceneDraw draw;
     if (!part->mesh->glow_mesh || !lit || placement->own_texture || given->material ||
-        !writes_depth(placement->draw)) {
+        surface->emissive.set || !writes_depth(placement->draw)) {
         return true;
     }
     if (!place_part(placement, part, &draw)) {
@@ -183,7 +187,9 @@ static bool add_glow(const Placement *placement, const ModelPart *part) {
     }
     draw.desc.mesh = part->mesh->glow_mesh;
     draw.desc.texture = part->mesh->glow.texture;
+    const float opacity = is_see_through(placement, part) ? draw.desc.tint.a : 1;
     draw.desc.tint = part->mesh->glow.color;
+    draw.desc.tint.a = opacity;
     rast_state *state = &draw.desc.state;
     state->surface = &UNLIT;
     state->blend = RAST_BLEND_CUSTOM;
@@ -298,6 +304,8 @@ bool add_model_draws(const Field *field, const SceneMesh *mesh, const SceneDraw 
         .own_texture = desc->texture || desc->textures || draw->animation,
         .own_blend = desc->state.blend != RAST_BLEND_ALPHA || field_member(field, "blend").json,
         .own_cull = desc->state.cull != RAST_CULL_NONE || field_member(field, "cull").json,
+        .own_highlight =
+            surface_of(&desc->state)->highlight != 0 || field_member(field, "highlight").json,
     };
     return (desc->id.set || placement.node_ids) && add_parts(&placement);
 }
