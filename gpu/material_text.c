@@ -205,7 +205,7 @@ static void add_tokens(const Dialect *dialect, const Unit *unit, Tokens tokens, 
 
 static void add_varying_source(const Shader *shader, const ShaderVarying *varying, Text *text) {
     if (varying->output) {
-        add_component(text, varying->output, varying->component);
+        add_component(text, varying->output, varying->output_component);
         return;
     }
     for (size_t i = 0; i < shader->feeds.count; i++) {

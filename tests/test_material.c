@@ -204,6 +204,71 @@ TEST(a_vertex_shader_gets_world_positions_unless_it_uses_the_model) {
     on_both_back_ends(check_vertex_shaders);
 }
 
+// The ID that a pair of stages writes. `sends` ends the vertex shader's main.
+static int32_t linked_id(const Canvas *canvas, const char *vertex, const char *sends,
+                         const char *fragment, const char *uniform) {
+    const rast_material_desc desc = {
+        .vertex.text = text_of("uniform mat4 u_view_projection; in vec4 a_position; %s\n"
+                               "void main() { gl_Position = u_view_projection * a_position; %s }",
+                               vertex, sends),
+        .fragment.text = text_of(ID_OUTPUT "%s", fragment),
+        .uniforms = &(rast_uniform){uniform, .ints = (int32_t[]){3}},
+        .uniform_count = uniform ? 1 : 0};
+    canvas_shade(canvas, canvas_material(canvas, &desc));
+    return id_at(canvas, 1, 1);
+}
+
+static void check_blocks(const Canvas *canvas) {
+    static const struct {
+        const char *vertex, *sends, *fragment, *uniform;
+        int32_t id;
+    } cases[] = {
+        {"out V { flat int a, b; } v;", "v.a = 1; v.b = 2;",
+         "in V { flat int a, b; }; void main() { id = a * 10 + b; }", NULL, 12},
+        {"out V { flat int a, b; };", "a = 1; b = 2;",
+         "in V { flat int a, b; } f; void main() { id = f.a * 10 + f.b; }", NULL, 12},
+        {"out V { flat int a; } v[2];", "v[0].a = 1; v[1].a = 2;",
+         "in V { flat int a; } f[2]; void main() { id = f[0].a * 10 + f[1].a; }", NULL, 12},
+        {"out V { layout(location = 1) flat int a; layout(location = 0) flat int b; };",
+         "a = 1; b = 2;",
+         "layout(location = 0) flat in int a; layout(location = 1) flat in int b;"
+         "void main() { id = a * 10 + b; }",
+         NULL, 21},
+        {"layout(location = 1) out V { mat3 m; flat int a; } v;", "v.a = 7;",
+         "layout(location = 4) flat in int b; void main() { id = b; }", NULL, 7},
+        {"uniform P { int k; } p; flat out int a;", "a = p.k;",
+         "uniform P { int k; } q; flat in int a; void main() { id = a * 10 + q.k; }", "p.k", 33},
+        {"uniform P { int k; } p; flat out int a;", "a = p.k;",
+         "uniform P { int k; }; flat in int a; void main() { id = a * 10 + k; }", "k", 33},
+        {"", "", "uniform P { int k; }; void main() { id = k; }", "P.k", 3},
+        {"", "", "uniform P { int k; } p; uniform int k; void main() { id = p.k * 10 + k; }", "k",
+         3},
+    };
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        assert_int_equal(
+            linked_id(canvas, cases[i].vertex, cases[i].sends, cases[i].fragment, cases[i].uniform),
+            cases[i].id);
+    }
+}
+
+TEST(blocks_are_matched_member_by_member_whatever_their_instance_names) {
+    on_both_back_ends(check_blocks);
+}
+
+TEST(a_prelude_sees_the_version_of_its_shader) {
+    const Canvas canvas = canvas_open(2, 2);
+    const rast_material_desc desc = {
+        .prelude.text = "#if defined GL_core_profile && !defined GL_ES\n"
+                        "const int version = __VERSION__;\n#endif",
+        .shader.text = "#type vertex\n#version 300 es\nuniform mat4 u_view_projection;"
+                       "in vec4 a_position;"
+                       "void main() { gl_Position = u_view_projection * a_position; }\n"
+                       "#type fragment\n#version 450\n" ID_OUTPUT "void main() { id = version; }"};
+    canvas_shade(&canvas, canvas_material(&canvas, &desc));
+    assert_int_equal(id_at(&canvas, 1, 1), 450);
+    canvas_close(&canvas);
+}
+
 static void stripe(const rast_pixels *pixels, void *user) {
     for (size_t i = 0; i < pixels->count; i++) {
         pixels->color[0][i] = pixels->y[i] < 1 ? *(const float *)user : pixels->u[i];
@@ -329,6 +394,8 @@ int main(void) {
         cmocka_unit_test(y_grows_upwards_and_colour_is_clamped),
         cmocka_unit_test(a_discarded_pixel_writes_no_depth),
         cmocka_unit_test(a_vertex_shader_gets_world_positions_unless_it_uses_the_model),
+        cmocka_unit_test(blocks_are_matched_member_by_member_whatever_their_instance_names),
+        cmocka_unit_test(a_prelude_sees_the_version_of_its_shader),
         cmocka_unit_test(a_c_function_shades_on_the_cpu_and_opengl_says_that_it_cannot),
         cmocka_unit_test(a_scene_runs_another_engines_shader_unedited),
         cmocka_unit_test(frames_with_materials_can_be_captured),

@@ -110,12 +110,22 @@ static bool apply_to(const rast_material *material, const ShaderUniform *uniform
                : apply_numbers(uniform, given, element, values->cells, error);
 }
 
+// A uniform's own name comes before the short one of a block's member.
 const ShaderUniform *uniform_find(const Shader *shader, const char *name, rast_error *error) {
-    const Address address = read_address(name);
+    const size_t length = read_address(name).length;
+    const ShaderUniform *found = NULL;
     for (size_t i = 0; i < shader->uniforms.count; i++) {
-        if (uniform_is_called(&shader->uniforms.items[i], name, address.length)) {
-            return &shader->uniforms.items[i];
+        const ShaderUniform *uniform = &shader->uniforms.items[i];
+        if (!uniform_is_called(uniform, name, length)) {
+            continue;
         }
+        if (strlen(uniform->name) == length && strncmp(uniform->name, name, length) == 0) {
+            return uniform;
+        }
+        found = found ? found : uniform;
+    }
+    if (found) {
+        return found;
     }
     Suggestion suggestion = {.typed = name};
     for (size_t i = 0; i < shader->uniforms.count; i++) {
@@ -132,17 +142,16 @@ bool uniforms_apply(const rast_material *material, const rast_uniform *uniforms,
     const Shader *shader = material->data->shader;
     for (size_t i = 0; i < count; i++) {
         const char *name = uniforms ? uniforms[i].name : NULL;
-        const ShaderUniform *first = name ? uniform_find(shader, name, error) : NULL;
-        if (!first) {
+        const ShaderUniform *found = name ? uniform_find(shader, name, error) : NULL;
+        if (!found) {
             return !name && fail(error, "a uniform has no name");
         }
-        // The two stages may know one block by different instance names.
-        const Address address = read_address(name);
-        const ShaderUniform *end =
-            first->alias ? shader->uniforms.items + shader->uniforms.count : first + 1;
+        const size_t element = read_address(name).element;
+        const ShaderUniform *first = found->alias ? shader->uniforms.items : found;
+        const ShaderUniform *end = first + (found->alias ? shader->uniforms.count : 1);
         for (const ShaderUniform *uniform = first; uniform < end; uniform++) {
-            if (uniform_is_called(uniform, name, address.length) &&
-                !apply_to(material, uniform, &uniforms[i], address.element, values, error)) {
+            if ((uniform == found || is_same_member(uniform, found)) &&
+                !apply_to(material, uniform, &uniforms[i], element, values, error)) {
                 return fail_in(error, "uniform '%s'", name);
             }
         }

@@ -10,8 +10,6 @@ typedef struct Node Node;
 
 typedef enum Storage { STORAGE_LOCAL, STORAGE_UNIFORM, STORAGE_IN, STORAGE_OUT } Storage;
 
-enum { NO_LOCATION = -1 };
-
 typedef struct Variable {
     const Token *token;
     const Type *type;
@@ -19,9 +17,10 @@ typedef struct Variable {
     bool read_only;
     bool copies_in, copies_out; // a parameter
     bool flat;
-    bool block; // an instance of an interface block, whose name is the type's
     bool used;
     int32_t location;
+    // The interface block that it is the instance of or, if there is none, a member of; or NULL.
+    const Type *block;
     const Cell *constant; // the value of a constant, or a uniform's default; else NULL
 
     // Set by the linker. Where a uniform starts among the uniforms' cells, or an input among the

@@ -75,32 +75,58 @@ static void add_feed(Linker *linker, const Variable *variable, uint32_t componen
     APPEND(&linker->compiler, &shader->feeds, feed);
 }
 
-static bool same_interface(const Variable *output, const Variable *input) {
+// What the stages match: a variable, or one member of a block's instance.
+typedef struct Port {
+    const Token *token;
+    const Type *type;
+    const Type *block; // or NULL
+    int32_t location;
+    uint32_t offset; // in its variable
+} Port;
+
+static Port port_at(const Variable *variable, uint32_t component) {
+    const Type *block = variable->block;
+    if (variable->type == block) {
+        const Member *member = type_member_at(block, component);
+        return (Port){member->token, member->type, block, member->location, member->offset};
+    }
+    return (Port){variable->token, variable->type, block, variable->location, 0};
+}
+
+static bool ports_match(const Port *output, const Port *input) {
     if (output->location != NO_LOCATION && input->location != NO_LOCATION) {
         return output->location == input->location;
     }
-    if (output->block && input->block) {
-        return strcmp(output->type->name, input->type->name) == 0;
+    if (output->block && input->block && strcmp(output->block->name, input->block->name) != 0) {
+        return false;
     }
-    return output->token->name == input->token->name;
+    const bool arrays_of_blocks = input->block && input->type->element == input->block;
+    return arrays_of_blocks ? output->block != NULL : output->token->name == input->token->name;
 }
 
-static const Variable *matching_output(Linker *linker, const Variable *input) {
+static void find_source(Linker *linker, ShaderVarying *varying) {
     const Unit *vertex = linker->shader->units[STAGE_VERTEX];
+    const Port input = port_at(varying->input, varying->component);
+    const char *name = input.token->name->text;
     for (size_t i = 0; i < vertex->interface.count; i++) {
-        const Variable *output = vertex->interface.items[i];
-        if (output->storage != STORAGE_OUT || !same_interface(output, input)) {
-            continue;
+        const Variable *variable = vertex->interface.items[i];
+        for (uint32_t next = 0; variable->storage == STORAGE_OUT && next < variable->type->size;) {
+            const Port output = port_at(variable, next);
+            next += output.type->size;
+            if (!ports_match(&output, &input)) {
+                continue;
+            }
+            if (!type_equal(output.type, input.type)) {
+                compiler_fail(&linker->compiler, input.token,
+                              "'%s' has another type, %s, in the vertex shader", name,
+                              output.type->name);
+            }
+            varying->output = variable;
+            varying->output_component = output.offset + varying->component - input.offset;
+            return;
         }
-        if (!type_equal(output->type, input->type)) {
-            compiler_fail(&linker->compiler, input->token,
-                          "'%s' has another type, %s, in the vertex shader", variable_name(input),
-                          output->type->name);
-        }
-        return output;
     }
-    compiler_fail(&linker->compiler, input->token, "the vertex shader has no output for '%s'",
-                  variable_name(input));
+    compiler_fail(&linker->compiler, input.token, "the vertex shader has no output for '%s'", name);
 }
 
 static bool is_flat(const Variable *variable, uint32_t component) {
@@ -110,10 +136,10 @@ static bool is_flat(const Variable *variable, uint32_t component) {
 
 static PixelInput add_varying(Linker *linker, const Variable *input, uint32_t component) {
     Shader *shader = linker->shader;
-    ShaderVarying varying = {input, component, NULL};
+    ShaderVarying varying = {.input = input, .component = component};
     bool flat = is_flat(input, component);
     if (shader->units[STAGE_VERTEX]) {
-        varying.output = matching_output(linker, input);
+        find_source(linker, &varying);
     } else {
         const char *name = linker_meaning(linker, variable_name(input));
         const FeedKind kind = feed_named(VARYINGS, name);

@@ -72,6 +72,17 @@ static BuiltInUniform find_meaning(Linker *linker, const ShaderUniform *uniform,
     return UNIFORM_OWN;
 }
 
+// NULL outside a block, and in an array of them.
+static const char *name_in_block(Compiler *compiler, const Variable *variable, const char *path) {
+    const Type *block = variable->block;
+    if (!block || variable->type->element == block) {
+        return NULL;
+    }
+    return variable->type == block
+               ? compiler_format(compiler, "%s%s", block->name, path)
+               : compiler_format(compiler, "%s.%s%s", block->name, variable_name(variable), path);
+}
+
 static void add_leaf(Linker *linker, Variable *variable, const char *path, const Type *type,
                      uint32_t offset) {
     Compiler *compiler = &linker->compiler;
@@ -80,10 +91,9 @@ static void add_leaf(Linker *linker, Variable *variable, const char *path, const
         compiler_fail(compiler, variable->token, "more uniforms than the limit of %d",
                       SHADER_MAX_UNIFORMS);
     }
-    const bool in_block = variable->block && !variable->type->element;
     ShaderUniform uniform = {
         .name = compiler_format(compiler, "%s%s", variable_name(variable), path),
-        .alias = in_block ? compiler_format(compiler, "%s%s", variable->type->name, path) : NULL,
+        .alias = name_in_block(compiler, variable, path),
         .type = type->element ? type->element : type,
         .length = type->element ? type->length : 1,
         .address = variable->address + offset,

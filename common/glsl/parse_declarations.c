@@ -134,8 +134,8 @@ static void mark_as_qualifiers(Token *first, const Token *end) {
 // With an instance name a block acts as a struct; without one its members are plain variables.
 static void parse_block(Parser *parser, Token *first, Qualifiers qualifiers) {
     Token *name = parser_expect_name(parser);
-    TokenMarks members = {0};
-    const Type *type = parse_fields(parser, name, &members);
+    InterfaceBlock block = {.next_location = qualifiers.location};
+    const Type *type = parse_fields(parser, name, &block);
     if (token_is(name, "gl_PerVertex")) {
         mark_as_qualifiers(first, parser_expect(parser, ";") + 1);
         return;
@@ -143,22 +143,24 @@ static void parse_block(Parser *parser, Token *first, Qualifiers qualifiers) {
     if (!token_is(parser->at, ";")) {
         name->role = ROLE_BLOCK_NAME;
         const Token *instance = parser_expect_name(parser);
-        add_variable(parser, &qualifiers, parse_array_suffix(parser, type), instance)->block = true;
+        add_variable(parser, &qualifiers, parse_array_suffix(parser, type), instance)->block = type;
         parser_expect(parser, ";");
         return;
     }
     mark_as_qualifiers(first, name + 2);
     mark_as_qualifiers(parser->at - 1, parser->at + 1);
     parser->at++;
-    for (size_t i = 0; i < members.count; i++) {
-        members.items[i]->needs_uniform =
-            token_is(qualifiers.storage, "uniform") && !token_is(members.items[i] - 1, "uniform");
+    for (size_t i = 0; i < block.first_tokens.count; i++) {
+        Token *start = block.first_tokens.items[i];
+        start->needs_uniform =
+            token_is(qualifiers.storage, "uniform") && !token_is(start - 1, "uniform");
     }
     const bool all_flat = qualifiers.flat;
     for (size_t i = 0; i < type->field_count; i++) {
         qualifiers.flat = all_flat || type->fields[i].flat;
-        add_variable(parser, &qualifiers, type->fields[i].type, type->fields[i].token);
-        qualifiers.location += qualifiers.location != NO_LOCATION;
+        qualifiers.location = type->fields[i].location;
+        add_variable(parser, &qualifiers, type->fields[i].type, type->fields[i].token)->block =
+            type;
     }
 }
 

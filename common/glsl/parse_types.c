@@ -75,22 +75,34 @@ const Type *parse_array_suffix(Parser *parser, const Type *element) {
     return type_array(parser->compiler, open, element, (uint32_t)length);
 }
 
-const Type *parse_fields(Parser *parser, const Token *name, TokenMarks *first_tokens) {
+static int32_t take_location(InterfaceBlock *block, const Type *type) {
+    const int32_t location = block ? block->next_location : NO_LOCATION;
+    if (location != NO_LOCATION) {
+        block->next_location = (int32_t)((uint32_t)location + type_locations(type));
+    }
+    return location;
+}
+
+const Type *parse_fields(Parser *parser, const Token *name, InterfaceBlock *block) {
     LIST(Member) fields = {0};
     parser_nest(parser);
     parser_expect(parser, "{");
     do {
         const Qualifiers qualifiers = parse_qualifiers(parser);
-        if (first_tokens) {
-            APPEND(parser->compiler, first_tokens, parser->at);
+        if (block) {
+            APPEND(parser->compiler, &block->first_tokens, parser->at);
+            if (qualifiers.location != NO_LOCATION) {
+                block->next_location = qualifiers.location;
+            }
         } else if (qualifiers.storage || qualifiers.constant) {
             parser_fail(parser, parser->at - 1, "a struct's member takes no such qualifier");
         }
         const Type *base = parse_type(parser);
         do {
             const Token *member = parser_expect_name(parser);
-            const Member field = {member, parse_array_suffix(parser, base),
-                                  .flat = qualifiers.flat};
+            const Type *type = parse_array_suffix(parser, base);
+            const Member field = {member, type, .flat = qualifiers.flat,
+                                  .location = take_location(block, type)};
             if (field.type->size == 0) {
                 parser_fail(parser, member, "a member cannot be %s", field.type->name);
             }

@@ -106,9 +106,14 @@ Qualifiers parse_qualifiers(Parser *parser);
 const Type *parse_type(Parser *parser);
 // Any number of [length] after a type or a name.
 const Type *parse_array_suffix(Parser *parser, const Type *element);
-// From '{' to '}'. With `first_tokens`, it also lists where each declaration's type starts.
-typedef LIST(Token *) TokenMarks;
-const Type *parse_fields(Parser *parser, const Token *name, TokenMarks *first_tokens);
+
+typedef struct InterfaceBlock {
+    int32_t next_location;      // of a member that gives none
+    LIST(Token *) first_tokens; // where each declaration's type starts
+} InterfaceBlock;
+
+// From '{' to '}'. `block` is NULL for a struct.
+const Type *parse_fields(Parser *parser, const Token *name, InterfaceBlock *block);
 
 // parse_declarations.c
 bool starts_declaration(const Parser *parser);

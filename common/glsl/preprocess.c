@@ -16,6 +16,9 @@ static const char EXTENSIONS[] =
     "GL_ARB_shader_bit_encoding GL_ARB_shading_language_include GL_GOOGLE_include_directive "
     "GL_ARB_arrays_of_arrays GL_ARB_gpu_shader5 GL_EXT_nonuniform_qualifier";
 
+static const char VERSIONS[] =
+    "100 110 120 130 140 150 300 310 320 330 400 410 420 430 440 450 460";
+
 static const char PREDEFINED[] = "#define GL_FRAGMENT_PRECISION_HIGH 1\n"
                                  "#define GL_OES_standard_derivatives 1\n"
                                  "#define GL_EXT_shader_texture_lod 1\n"
@@ -60,12 +63,11 @@ static const SourceFile *load_file(Compiler *compiler, const char *path) {
     return file;
 }
 
-static void read_source(Preprocessor *pp, const rast_source *source, const char *default_name) {
-    if (source->text) {
-        read_text(pp, source->file ? source->file : default_name, source->text);
-        return;
-    }
-    read_file(pp, load_file(pp->compiler, source->file));
+static const SourceFile *load_source(Compiler *compiler, const rast_source *source,
+                                     const char *default_name) {
+    return source->text ? lexer_source(compiler, source->file ? source->file : default_name,
+                                       source->text, strlen(source->text))
+                        : load_file(compiler, source->file);
 }
 
 // Beside the including file, then on the include paths, then among the built-in headers.
@@ -173,31 +175,37 @@ static void conditional(Preprocessor *pp, const Token *directive, TokenSpan line
     branch->after_else = token_is(directive, "else");
 }
 
+static bool is_other_stage(const Preprocessor *pp, const Token *kind) {
+    return token_is(kind, "vertex") != (pp->stage == STAGE_VERTEX);
+}
+
 static void start_section(Preprocessor *pp, const Token *directive, TokenSpan line) {
     const Token *kind = need_word(pp, directive, line);
     if (!token_is_one_of(kind, "vertex fragment pixel")) {
         compiler_fail(pp->compiler, kind, "%s shaders are not supported", kind->name->text);
     }
-    pp->other_section = token_is(kind, "vertex") != (pp->stage == STAGE_VERTEX);
+    pp->other_section = is_other_stage(pp, kind);
     pp->own_section_seen |= !pp->other_section;
 }
 
-static void set_version(Preprocessor *pp, uint32_t version, bool es) {
+static void set_version(Preprocessor *pp, uint32_t version) {
+    const bool es = version == 100 || (version >= 300 && version <= 320);
+    const char *profile = es               ? "#define GL_ES 1"
+                          : version >= 150 ? "#define GL_core_profile 1"
+                                           : "";
     pp->out.version = version;
     read_text(pp, "#version",
               compiler_format(pp->compiler,
-                              "#undef __VERSION__\n#define __VERSION__ %u\n#undef GL_ES\n%s",
-                              version, es ? "#define GL_ES 1" : ""));
+                              "#undef __VERSION__\n#define __VERSION__ %u\n"
+                              "#undef GL_ES\n#undef GL_core_profile\n%s",
+                              version, profile));
 }
 
 static void read_version(Preprocessor *pp, const Token *directive, TokenSpan line) {
-    if (line.at == line.end ||
-        !token_is_one_of(line.at, "100 110 120 130 140 150 300 310 320 330 400 410 420 430 440 "
-                                  "450 460")) {
+    if (line.at == line.end || !token_is_one_of(line.at, VERSIONS)) {
         compiler_fail(pp->compiler, directive, "this is not a version of GLSL");
     }
-    const uint32_t version = lexer_number(pp->compiler, line.at).value.u;
-    set_version(pp, version, version == 100 || (version >= 300 && version <= 320));
+    set_version(pp, lexer_number(pp->compiler, line.at).value.u);
 }
 
 // Messages keep the true line, which is where an editor finds it; only __LINE__ moves.
@@ -280,6 +288,23 @@ static void read_file(Preprocessor *pp, const SourceFile *file) {
     pp->compiler->place = at;
 }
 
+// An engine puts its prelude after the shader's #version, so the prelude's #if must see it.
+static void find_version(Preprocessor *pp, const SourceFile *file) {
+    bool other_section = false;
+    for (const Token *at = lexer_scan(pp->compiler, file).items; at->kind != TOKEN_END; at++) {
+        if (!starts_directive(at)) {
+            continue;
+        }
+        if (token_is(at + 1, "type")) {
+            other_section = is_other_stage(pp, at + 2);
+        } else if (token_is(at + 1, "version") && !other_section &&
+                   token_is_one_of(at + 2, VERSIONS)) {
+            set_version(pp, lexer_number(pp->compiler, at + 2).value.u);
+            return;
+        }
+    }
+}
+
 static void define_given(Preprocessor *pp, const rast_name_pair *define) {
     const char *value = define->value ? define->value : "1";
     if (strpbrk(define->name, "\r\n") || strpbrk(value, "\r\n")) {
@@ -298,18 +323,20 @@ Preprocessed preprocess(Compiler *compiler, const rast_material_desc *desc, Stag
         .compiler = compiler, .desc = desc, .stage = stage, .expander = {.compiler = compiler}};
     macros_forget_all(compiler);
     read_text(&pp, "predefined", PREDEFINED);
-    set_version(&pp, 100, true);
+    set_version(&pp, 100);
     for (size_t i = 0; i < desc->define_count; i++) {
         define_given(&pp, &desc->defines[i]);
     }
+    const SourceFile *file = load_source(compiler, sections ? &desc->shader : own,
+                                         sections                ? "shader"
+                                         : stage == STAGE_VERTEX ? "vertex shader"
+                                                                 : "fragment shader");
     if (source_given(&desc->prelude)) {
-        read_source(&pp, &desc->prelude, "prelude");
+        find_version(&pp, file);
+        read_file(&pp, load_source(compiler, &desc->prelude, "prelude"));
         pp.other_section = pp.own_section_seen = false;
     }
-    read_source(&pp, sections ? &desc->shader : own,
-                sections                ? "shader"
-                : stage == STAGE_VERTEX ? "vertex shader"
-                                        : "fragment shader");
+    read_file(&pp, file);
     if (sections && !pp.own_section_seen) {
         if (stage == STAGE_FRAGMENT) {
             compiler_fail(compiler, compiler->place, "there is no '#type fragment' section");

@@ -127,7 +127,8 @@ static void compile_fragment_stage(Linker *linker) {
 
 static void request_varyings(Linker *linker, OutputRequests *requests, ShaderVaryings varyings) {
     for (size_t i = 0; i < varyings.count; i++) {
-        const OutputRequest output = {varyings.items[i].output, varyings.items[i].component, 0};
+        const ShaderVarying *varying = &varyings.items[i];
+        const OutputRequest output = {varying->output, varying->output_component, 0};
         APPEND(&linker->compiler, requests, output);
     }
 }

@@ -32,7 +32,7 @@ typedef enum BuiltInUniform {
 // A uniform of a basic type or an array of one. Structs are taken apart into these.
 typedef struct ShaderUniform {
     const char *name;    // "lights[2].color"
-    const char *alias;   // for a member of a block with an instance name, "Block.member"
+    const char *alias;   // for a member of a block, "Block.member"; else NULL
     const Type *type;    // of one element
     uint32_t length;     // 1 if it is not an array
     uint32_t address;    // among the cells
@@ -71,6 +71,7 @@ typedef struct ShaderVarying {
     const Variable *input; // the fragment shader's
     uint32_t component;
     const Variable *output; // the vertex shader's, or NULL if there is none and a feed gives it
+    uint32_t output_component;
 } ShaderVarying;
 
 typedef enum PixelSource {
@@ -121,6 +122,11 @@ void shader_free(Shader *shader);
 
 static inline bool is_per_draw(const ShaderUniform *uniform) {
     return uniform->meaning >= UNIFORM_IS_MODEL;
+}
+
+// The two stages may know one block by different instance names, and then each lists its members.
+static inline bool is_same_member(const ShaderUniform *a, const ShaderUniform *b) {
+    return a->alias && b->alias && strcmp(a->alias, b->alias) == 0;
 }
 
 // Whether the first `length` characters of `name` are what a user may call this uniform.

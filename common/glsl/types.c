@@ -125,6 +125,17 @@ uint32_t type_length(const Type *type) {
     return type_is_matrix(type) ? type->columns : type->rows > 1 ? type->rows : type->length;
 }
 
+uint32_t type_locations(const Type *type) {
+    if (type->element) {
+        return type->length * type_locations(type->element);
+    }
+    uint32_t count = type->fields ? 0 : type->columns;
+    for (size_t i = 0; i < type->field_count; i++) {
+        count += type_locations(type->fields[i].type);
+    }
+    return count;
+}
+
 const Member *type_member_at(const Type *type, uint32_t component) {
     const Member *field = &type->fields[type->field_count - 1];
     while (field->offset > component) {

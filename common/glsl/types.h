@@ -24,11 +24,15 @@ typedef enum Scalar {
 
 typedef struct Type Type;
 
+enum { NO_LOCATION = -1 };
+
 typedef struct Member {
     const Token *token;
     const Type *type;
     uint32_t offset;
-    bool flat; // in an interface block
+    // In an interface block.
+    bool flat;
+    int32_t location;
 } Member;
 
 struct Type {
@@ -60,6 +64,9 @@ bool type_equal(const Type *a, const Type *b);
 // What indexing gives, and how many of them there are. NULL and 0 if it cannot be indexed.
 const Type *type_indexed(const Type *type);
 uint32_t type_length(const Type *type);
+
+// How many locations an input or output of this type takes up.
+uint32_t type_locations(const Type *type);
 
 // The field that holds a struct's component.
 const Member *type_member_at(const Type *type, uint32_t component);
