@@ -118,6 +118,6 @@ static inline bool token_is(const Token *token, const char *text) {
 }
 
 // `words` are separated by single spaces.
-bool token_is_one_of(const Token *token, const char *words);
+bool token_is_one_of(const Token *token, const char *words) __attribute__((nonnull));
 
 #endif

@@ -338,8 +338,9 @@ Unit *parse_unit(Compiler *compiler, Stage stage, Preprocessed source) {
                      .unit = unit,
                      .folder = builder_create(compiler),
                      .instances = &instances};
-    unit->predeclared = lexer_scan(compiler, &PREDECLARED[stage]);
-    parse_globals(&parser, unit->predeclared.items);
+    const Tokens predeclared = lexer_scan(compiler, &PREDECLARED[stage]);
+    unit->predeclared = predeclared;
+    parse_globals(&parser, predeclared.items);
     unit->globals = parse_globals(&parser, source.tokens.items);
 
     const Symbol *symbol = compiler_name(compiler, "main", 4)->symbols[SPACE_USER];

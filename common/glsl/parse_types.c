@@ -134,7 +134,8 @@ static const Type *parse_struct(Parser *parser, const Token *word) {
 
 const Type *parse_type(Parser *parser) {
     Token *token = parser->at;
-    if (parser_accept(parser, "struct")) {
+    if (token_is(token, "struct")) {
+        parser->at++;
         return parse_array_suffix(parser, parse_struct(parser, token));
     }
     const Type *type = scope_find_type(parser, token);

@@ -16,7 +16,9 @@ ALWAYS_INLINE void interpolate_as(Tile *tile, const Batch *batch, bool mixed, bo
         }
     }
     for (size_t i = 0; count && i < batch->count; i++) {
-        const Site site = site_of(tile, &batch->fragments[i], mixed, perspective);
+        // A copy, which the stores to the columns cannot be taken to change.
+        const Fragment fragment = batch->fragments[i];
+        const Site site = site_of(tile, &fragment, mixed, perspective);
         for (size_t j = 0; j < count; j++) {
             // NOLINTNEXTLINE(clang-analyzer-core.NullDereference): each varying is one input
             columns[j][i] = varying_at(&site, j).value;
@@ -61,7 +63,14 @@ static Ints front_facing(const Tile *tile, const Fragment *fragment, bool mixed)
 }
 
 static void fill_input(const Tile *tile, const Batch *batch, PixelInput input, Ints *column) {
-    const size_t constant = input.index + (input.source == PIXEL_FLAT ? CONSTANT_FLATS : 0U);
+    if (input.source == PIXEL_FLAT || input.source == PIXEL_DRAW) {
+        const size_t constant = input.index + (input.source == PIXEL_FLAT ? CONSTANT_FLATS : 0U);
+        const Fragment *fragments = batch->fragments;
+        for (size_t i = 0, count = batch->count; i < count; i++) {
+            column[i] = splat_i(fragment_constants(tile, &fragments[i])[constant].i);
+        }
+        return;
+    }
     for (size_t i = 0; i < batch->count; i++) {
         const Fragment *fragment = &batch->fragments[i];
         switch (input.source) {
@@ -69,8 +78,7 @@ static void fill_input(const Tile *tile, const Batch *batch, PixelInput input, I
             column[i] = (Ints)frag_coord(tile, fragment, batch->mixed, input.index);
             break;
         case PIXEL_POINT_COORD: column[i] = (Ints)point_coord(tile, fragment, input.index); break;
-        case PIXEL_FRONT_FACING: column[i] = front_facing(tile, fragment, batch->mixed); break;
-        default: column[i] = splat_i(fragment_constants(tile, fragment)[constant].i);
+        default: column[i] = front_facing(tile, fragment, batch->mixed);
         }
     }
 }
