@@ -102,11 +102,13 @@ ALWAYS_INLINE Ints float_to_uint(Floats x) {
 // Doubles hold the quotient's whole part exactly, and unlike integers they divide in vectors.
 // Dividing by 0 gives 0.
 ALWAYS_INLINE Ints divide_ints(Ints a, Ints b) {
-    typedef double Doubles __attribute__((vector_size(2 * sizeof(Ints))));
     const Ints special = (b == 0) | (b == -1); // INT32_MIN / -1 does not fit
-    const Doubles quotient = __builtin_convertvector(a, Doubles) /
-                             __builtin_convertvector(choose(special, splat_i(1), b), Doubles);
-    return choose(special, (Ints)((Uints)a * (Uints)b), __builtin_convertvector(quotient, Ints));
+    const Ints divisor = choose(special, splat_i(1), b);
+    Ints quotient = a;
+    for (size_t lane = 0; lane < sizeof a / sizeof a[0]; lane++) {
+        quotient[lane] = (int32_t)((double)a[lane] / divisor[lane]);
+    }
+    return choose(special, (Ints)((Uints)a * (Uints)b), quotient);
 }
 
 ALWAYS_INLINE Ints compute_integers(Op op, Ints a, Ints b, Ints c) {
