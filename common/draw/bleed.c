@@ -134,7 +134,9 @@ static bool bleed_everywhere(const Layer *layer, const rast_wrap wrap[2]) {
 
 bool bleed_texels(uint8_t *texels, const TextureImage *image, rast_error *error) {
     const size_t count = (size_t)image->width * (size_t)image->height;
-    const Layer layer = {(size_t)image->width, (size_t)image->height, texels, calloc(count, 1)};
+    Layer layer = {.width = (size_t)image->width, .height = (size_t)image->height};
+    layer.texels = texels;
+    layer.marks = calloc(count, 1);
     if (!layer.marks) {
         return fail_memory(error);
     }
