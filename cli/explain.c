@@ -183,14 +183,26 @@ static ExitStatus explain(const Stage *stage, char *const pixel[2], const rast_f
                                                : report_error(&error);
 }
 
+static bool parse_cpu(const char *text, void *value, rast_error *error) {
+    return parse_backend(text, value, error) &&
+           (*(rast_backend *)value == RAST_BACKEND_CPU ||
+            fail(error,
+                 "a driver's stages cannot be followed; 'rastrum parity' examines its pixels"));
+}
+
 ExitStatus command_explain(int argc, char **argv) {
     StageDesc desc = {.ids = true, .depth = true};
     rast_frame frame = {0};
     bool json = false;
     const Option options[] = {
-        SIZE_OPTION(&desc.size),    TIME_OPTION(&frame.time),
-        MODEL_OPTIONS(&desc.model), THREADS_OPTION(&desc.context.threads),
-        JSON_OPTION(&json),         {0},
+        SIZE_OPTION(&desc.size),
+        TIME_OPTION(&frame.time),
+        MODEL_OPTIONS(&desc.model),
+        THREADS_OPTION(&desc.context.threads),
+        {"backend", 0, "cpu", "only the CPU's stages can be followed", parse_cpu,
+         &desc.context.backend},
+        JSON_OPTION(&json),
+        {0},
     };
     const Usage usage = {
         "SCENE X Y",

@@ -52,10 +52,13 @@ static bool take_verdict(Run *run, const Verdict *verdict, rast_error *error) {
     for (size_t cause = 0; verdict->parity && cause < CAUSE_COUNT; cause++) {
         run->counts[cause] += verdict->parity->counts[cause];
     }
-    if (!run->scenes) {
-        progress_clear(&run->progress);
+    progress_clear(&run->progress);
+    if (verdict->outcome == OUTCOME_ERROR) {
+        print_message("%s: %s", verdict->path, verdict->reason);
+    } else if (!run->scenes) {
         verdict_print(verdict, run->progress.total == 1);
-    } else if (json_array_append_new(run->scenes, verdict_json(verdict)) != 0) {
+    }
+    if (run->scenes && json_array_append_new(run->scenes, verdict_json(verdict)) != 0) {
         return fail_memory(error);
     }
     progress_step(&run->progress);

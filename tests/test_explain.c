@@ -196,6 +196,8 @@ TEST(the_command_tells_it_in_words_and_in_json) {
     assert_true(id == 7 && share == 1.5 / 8);
     json_decref(json);
     assert_exits(2, "rastrum explain a.json 8 0");
+    assert_string_equal(assert_exits(0, "rastrum explain a.json 1 6 --backend cpu").out, text);
+    assert_contains(assert_exits(2, "rastrum explain a.json 1 6 --backend gl").err, "parity");
 }
 
 TEST(a_lit_fragment_has_its_texel_and_its_lit_colour) {

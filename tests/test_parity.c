@@ -270,6 +270,7 @@ TEST(a_check_of_nothing_fails) {
     write_text("broken.scene.json", "{");
     assert_contains(assert_exits(2, "rastrum parity .").out,
                     "1 passed, 0 failed, 0 skipped, 1 broken");
+    assert_contains(assert_exits(2, "rastrum parity . --json").err, "broken.scene.json: line 1");
 }
 
 int main(void) {
