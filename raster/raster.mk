@@ -1,6 +1,7 @@
 # The CPU back end. Each file in kernels/ is compiled once for each kernel set of the machine type.
 
-MACHINE := $(shell $(CC) -dumpmachine 2>/dev/null)
+# `make deps all` gets here before there is a compiler to ask.
+MACHINE := $(shell $(CC) -dumpmachine 2>/dev/null || uname -m)
 KERNEL_SETS := portable $(if $(filter x86_64%,$(MACHINE)),sse2 avx2 avx512) \
 	$(if $(filter aarch64% arm64%,$(MACHINE)),neon)
 KERNEL_SOURCES := $(wildcard raster/kernels/*.c)

@@ -7,7 +7,7 @@ endif
 
 # Such as libassimp.so.5.2.4. The headers do not give their version, and Assimp's structs change
 # between minor versions under one soname. Expanded late, since `make deps` may install it first.
-ASSIMP_FILE = $(notdir $(realpath $(shell $(CC) $(LDFLAGS) -print-file-name=libassimp.so)))
+ASSIMP_FILE = $(notdir $(realpath $(shell $(CC) $(LDFLAGS) -print-file-name=libassimp.so 2>/dev/null)))
 ASSIMP_VERSION = $(subst ., ,$(ASSIMP_FILE:libassimp.so.%=%))
 
 ifndef MODELS

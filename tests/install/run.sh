@@ -161,6 +161,13 @@ the_debian_package_works() {
     drawing_needs_only_the_c_library
 }
 
+# On a bare machine, `make deps all` makes its plan before it has installed a compiler.
+the_plan_needs_no_compiler() {
+    objects() { run_make --dry-run BUILD="$work/plan" "$@" deps all | grep -oE -- '-o \S+' | sort; }
+    objects > planned
+    objects CC=absent | diff planned -
+}
+
 the_changelog_has_this_version() { grep -qxF "## $version" "$checkout/CHANGELOG.md"; }
 
 prefix="$work/a prefix"
@@ -183,5 +190,6 @@ check bash_completes_commands_options_and_values
 check uninstall_leaves_only_the_files_of_others
 check destdir_is_in_no_installed_file
 check the_debian_package_works
+check the_plan_needs_no_compiler
 check the_changelog_has_this_version
 echo "install: $passed passed, 0 failed"
