@@ -33,6 +33,16 @@ TEST(one_pixel_fails_and_is_measured) {
     assert_contains(assert_exits(1, "rastrum diff a.png b.png").out, "1 pixel differs");
 }
 
+TEST(the_last_pixel_of_1080p_counts) {
+    enter_scratch();
+    const char *scene = "{'size': [1920, 1080], 'background': '#808080',"
+                        " 'draws': [{'position': [1919.5, 1079.5], 'tint': '%s'}]}";
+    write_json("a.json", text_of(scene, "#808080"));
+    write_json("b.json", text_of(scene, "#808081"));
+    assert_exits(0, "rastrum render a.json -o a.png && rastrum render b.json -o b.png");
+    assert_contains(assert_exits(1, "rastrum diff a.png b.png").out, "in 1x1 at (1919, 1079)");
+}
+
 TEST(tolerances_are_inclusive) {
     write_pair();
     assert_exits(1, "rastrum diff a.png b.png --tolerance 2");
@@ -143,6 +153,14 @@ TEST(rendered_ids_are_known_under_any_name_and_format) {
     }
 }
 
+TEST(an_id_png_keeps_its_fourth_byte_when_every_id_is_small) {
+    enum { COLOR_TYPE_AT = 25, RGBA = 6 };
+    enter_scratch();
+    write_json("s.json", "{'size': [2, 2], 'draws': [{'scale': 9, 'id': 7}]}");
+    assert_exits(0, "rastrum render s.json --ids ids.png");
+    assert_int_equal(read_bytes("ids.png").data[COLOR_TYPE_AT], RGBA);
+}
+
 TEST(folders_are_matched_by_name) {
     write_pair();
     assert_exits(0,
@@ -164,6 +182,7 @@ TEST(folders_are_matched_by_name) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(one_pixel_fails_and_is_measured),
+        cmocka_unit_test(the_last_pixel_of_1080p_counts),
         cmocka_unit_test(tolerances_are_inclusive),
         cmocka_unit_test(the_difference_picture_marks_the_pixel),
         cmocka_unit_test(an_output_never_replaces_an_input),
@@ -174,6 +193,7 @@ int main(void) {
         cmocka_unit_test(different_sizes_are_a_difference),
         cmocka_unit_test(id_pictures_are_compared_as_integers),
         cmocka_unit_test(rendered_ids_are_known_under_any_name_and_format),
+        cmocka_unit_test(an_id_png_keeps_its_fourth_byte_when_every_id_is_small),
         cmocka_unit_test(folders_are_matched_by_name),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

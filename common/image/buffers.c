@@ -39,7 +39,7 @@ void ids_from_pixels(const uint8_t *pixels, int32_t *ids, size_t count) {
 }
 
 bool ids_encode_png(Bytes *png, const rast_image *image, const char *names, rast_error *error) {
-    return png_encode(png, image, &(PngText){NAMES_KEYWORD, names}, error);
+    return png_encode_rgba(png, image, &(PngText){NAMES_KEYWORD, names}, error);
 }
 
 const char *ids_find_names(const Bytes *file, size_t *length) {

@@ -167,17 +167,27 @@ static Bytes encode_without_alpha(const rast_image *image) {
     return png;
 }
 
-bool png_encode(Bytes *png, const rast_image *image, const PngText *text, rast_error *error) {
+static bool encode(Bytes *png, const rast_image *image, const PngText *text, bool keep_alpha,
+                   rast_error *error) {
     *png = (Bytes){0};
     if (!image_check_size(image->width, image->height, error)) {
         return false;
     }
-    *png = is_opaque(image) ? encode_without_alpha(image)
-                            : stb_encode_png(image->pixels, image->width, image->height, 4);
+    *png = !keep_alpha && is_opaque(image)
+               ? encode_without_alpha(image)
+               : stb_encode_png(image->pixels, image->width, image->height, 4);
     if (png->data && text) {
         add_text(png, text);
     }
     return png->data || fail_memory(error);
+}
+
+bool png_encode(Bytes *png, const rast_image *image, const PngText *text, rast_error *error) {
+    return encode(png, image, text, false, error);
+}
+
+bool png_encode_rgba(Bytes *png, const rast_image *image, const PngText *text, rast_error *error) {
+    return encode(png, image, text, true, error);
 }
 
 // stb writes no palettes, but a grey image differs only in its header.

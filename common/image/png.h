@@ -15,6 +15,9 @@ typedef struct PngText {
 // The bytes depend on the pixels and the text alone. `text` may be NULL.
 bool png_encode(Bytes *png, const rast_image *image, const PngText *text, rast_error *error);
 
+// Four channels even if the image is opaque, for a reader that takes the bytes as data.
+bool png_encode_rgba(Bytes *png, const rast_image *image, const PngText *text, rast_error *error);
+
 // An opaque image of few colours, which is a third of the work to compress.
 typedef struct IndexedImage {
     int32_t width, height;
