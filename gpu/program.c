@@ -179,6 +179,14 @@ static const char *const UNIFORM_NAMES[UNIFORM_COUNT] = {
     [UNIFORM_SCISSOR] = "u_scissor",
 };
 
+// The log's lines become one, as every other message of the back end is.
+static bool refuse(const char *what, char *log, rast_error *error) {
+    for (char *end = log; (end = strchr(end, '\n'));) {
+        *end = end[1] ? ' ' : '\0';
+    }
+    return fail_as(error, RAST_ERROR_UNSUPPORTED, "the OpenGL driver refused a %s: %s", what, log);
+}
+
 static bool attach_stage(const Gl *gl, GLuint program, GLenum stage, const ProgramText *all,
                          const char *text, rast_error *error) {
     char version[32];
@@ -195,8 +203,7 @@ static bool attach_stage(const Gl *gl, GLuint program, GLenum stage, const Progr
     gl->GetShaderiv(shader, GL_COMPILE_STATUS, &compiled);
     gl->GetShaderInfoLog(shader, sizeof log, NULL, log);
     gl->DeleteShader(shader);
-    return compiled ||
-           fail_as(error, RAST_ERROR_UNSUPPORTED, "the OpenGL driver refused a shader: %s", log);
+    return compiled || refuse("shader", log, error);
 }
 
 static bool link_stages(const Gl *gl, GLuint program, rast_error *error) {
@@ -205,8 +212,7 @@ static bool link_stages(const Gl *gl, GLuint program, rast_error *error) {
     char log[512] = "";
     gl->GetProgramiv(program, GL_LINK_STATUS, &linked);
     gl->GetProgramInfoLog(program, sizeof log, NULL, log);
-    return linked ||
-           fail_as(error, RAST_ERROR_UNSUPPORTED, "the OpenGL driver refused a program: %s", log);
+    return linked || refuse("program", log, error);
 }
 
 GLuint program_link(const Gl *gl, const ProgramText *text, rast_error *error) {
@@ -231,10 +237,9 @@ static void write_prelude(char *text, size_t size, const ProgramKey *key) {
     size_t used = (size_t)snprintf(
         text, size,
         "#define HAS(attribute) ((%d >> attribute & 1) != 0)\n#define TEXTURES %d\n"
-        "#define CUTOFF %d\n#define FINISH %d\n#define STROKE %d\n#define QUADS %d\n#define IDS "
-        "%d\n"
-        "#define WRITTEN %d\n#define PLACED %s\n#define COLORED %s\n#define PREMULTIPLIED %s\n"
-        "#define SCISSOR %s\n#define EACH_SLOT",
+        "#define CUTOFF %d\n#define FINISH %d\n#define STROKE %d\n#define QUADS %d\n"
+        "#define IDS %d\n#define WRITTEN %d\n#define PLACED %s\n#define COLORED %s\n"
+        "#define PREMULTIPLIED %s\n#define SCISSOR %s\n#define EACH_SLOT",
         key->arrays, key->textures, key->cutoff, key->finish, key->stroke, key->quads, key->ids,
         key->written, truth(key->placed), truth(key->colored), truth(key->premultiplied),
         truth(key->scissor));
@@ -244,8 +249,7 @@ static void write_prelude(char *text, size_t size, const ProgramKey *key) {
     snprintf(text + used, size - used, "\n");
 }
 
-// A material may use what came after GLSL 3.30. Returns the driver's own version, or 0 if that is
-// it.
+// A material may use what came after GLSL 3.30. Returns the driver's version if later, or else 0.
 static int32_t later_version(const Gl *gl) {
     GLint major = 0, minor = 0;
     gl->GetIntegerv(GL_MAJOR_VERSION, &major);

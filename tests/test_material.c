@@ -255,6 +255,21 @@ TEST(blocks_are_matched_member_by_member_whatever_their_instance_names) {
     on_both_back_ends(check_blocks);
 }
 
+TEST(a_built_in_that_is_bound_through_one_instance_reaches_both_stages) {
+    const Canvas canvas = canvas_open(5, 2);
+    const rast_material_desc desc = {
+        .vertex.text =
+            "uniform Frame { mat4 u_view_projection; ivec2 size; } v; in vec4 a_position;"
+            "void main() { gl_Position = v.u_view_projection * a_position; }",
+        .fragment.text = ID_OUTPUT "uniform Frame { mat4 u_view_projection; ivec2 size; } f;"
+                                   "void main() { id = f.size.x; }",
+        .bind = &(rast_name_pair){"v.size", "u_resolution"},
+        .bind_count = 1};
+    canvas_shade(&canvas, canvas_material(&canvas, &desc));
+    assert_int_equal(id_at(&canvas, 1, 1), 5);
+    canvas_close(&canvas);
+}
+
 TEST(a_prelude_sees_the_version_of_its_shader) {
     const Canvas canvas = canvas_open(2, 2);
     const rast_material_desc desc = {
@@ -263,7 +278,7 @@ TEST(a_prelude_sees_the_version_of_its_shader) {
         .shader.text = "#type vertex\n#version 300 es\nuniform mat4 u_view_projection;"
                        "in vec4 a_position;"
                        "void main() { gl_Position = u_view_projection * a_position; }\n"
-                       "#type fragment\n#version 450\n" ID_OUTPUT "void main() { id = version; }"};
+                       "#type Fragment\n#version 450\n" ID_OUTPUT "void main() { id = version; }"};
     canvas_shade(&canvas, canvas_material(&canvas, &desc));
     assert_int_equal(id_at(&canvas, 1, 1), 450);
     canvas_close(&canvas);
@@ -395,6 +410,7 @@ int main(void) {
         cmocka_unit_test(a_discarded_pixel_writes_no_depth),
         cmocka_unit_test(a_vertex_shader_gets_world_positions_unless_it_uses_the_model),
         cmocka_unit_test(blocks_are_matched_member_by_member_whatever_their_instance_names),
+        cmocka_unit_test(a_built_in_that_is_bound_through_one_instance_reaches_both_stages),
         cmocka_unit_test(a_prelude_sees_the_version_of_its_shader),
         cmocka_unit_test(a_c_function_shades_on_the_cpu_and_opengl_says_that_it_cannot),
         cmocka_unit_test(a_scene_runs_another_engines_shader_unedited),

@@ -51,7 +51,6 @@ static void *work(void *argument) {
         PoolJob *job = pool->job;
         void *data = pool->data;
         pool->busy += joins;
-
         pthread_mutex_unlock(&pool->lock);
         if (closing) {
             return NULL;

@@ -16,7 +16,7 @@ enum {
     GLSL_MAX_FILE_BYTES = 4 << 20,
     GLSL_MAX_TOKENS = 1 << 20,     // read or made by macros, in one stage
     GLSL_MAX_NESTING = 256,        // of brackets, statements, macros and #if
-    GLSL_MAX_INCLUDE_DEPTH = 32,   //
+    GLSL_MAX_INCLUDE_DEPTH = 32,   // of files within files
     GLSL_MAX_DEPTH = 2048,         // of an expression tree, and of calls with all that they hold
     GLSL_MAX_COMPONENTS = 1 << 16, // in one variable, and in all uniforms together
     GLSL_MAX_OPERATIONS = 1 << 18, // after inlining and unrolling

@@ -23,8 +23,25 @@ bool uniform_is_called(const ShaderUniform *uniform, const char *name, size_t le
                                spells(strchr(uniform->alias, '.') + 1, name, length)));
 }
 
-static bool is_called(const ShaderUniform *uniform, const char *name) {
-    return name && uniform_is_called(uniform, name, strlen(name));
+// Whether `name` reaches the member through an instance of its block in either stage.
+static bool is_reached(const Shader *shader, const char *alias, const char *name) {
+    const size_t block = strcspn(alias, "."), instance = strcspn(name, ".");
+    for (Stage stage = 0; stage < STAGE_COUNT && !strcmp(alias + block, name + instance); stage++) {
+        const Unit *unit = shader->units[stage];
+        for (size_t i = 0; unit && i < unit->interface.count; i++) {
+            const Variable *variable = unit->interface.items[i];
+            if (variable->type == variable->block && spells(variable->block->name, alias, block) &&
+                spells(variable_name(variable), name, instance)) {
+                return true;
+            }
+        }
+    }
+    return false;
+}
+
+static bool is_called(const Linker *linker, const ShaderUniform *uniform, const char *name) {
+    return name && (uniform_is_called(uniform, name, strlen(name)) ||
+                    (uniform->alias && is_reached(linker->shader, uniform->alias, name)));
 }
 
 static bool takes_type(const char *types, const char *name) {
@@ -42,17 +59,18 @@ static BuiltInUniform find_meaning(Linker *linker, const ShaderUniform *uniform,
     const rast_material_desc *desc = linker->desc;
     const char *meant = NULL;
     for (size_t i = 0; i < desc->bind_count; i++) {
-        meant = is_called(uniform, desc->bind[i].name) ? linker_meaning(linker, desc->bind[i].name)
-                                                       : meant;
+        meant = is_called(linker, uniform, desc->bind[i].name)
+                    ? linker_meaning(linker, desc->bind[i].name)
+                    : meant;
     }
     for (size_t i = 0; i < desc->uniform_count; i++) {
-        if (is_called(uniform, desc->uniforms[i].name)) {
+        if (is_called(linker, uniform, desc->uniforms[i].name)) {
             return UNIFORM_OWN;
         }
     }
     for (BuiltInUniform meaning = 1; meaning < COUNT_OF(BUILT_INS); meaning++) {
         const char *name = BUILT_INS[meaning].name;
-        if (meant ? strcmp(meant, name) != 0 : !is_called(uniform, name)) {
+        if (meant ? strcmp(meant, name) != 0 : !is_called(linker, uniform, name)) {
             continue;
         }
         if (uniform->length > 1 || !takes_type(BUILT_INS[meaning].types, uniform->type->name)) {

@@ -1,5 +1,4 @@
-// What the parts of the lowering share: paths.c, places.c, lower_expressions.c and
-// lower_statements.c.
+// What the parts of the lowering share: paths.c, places.c and lower_*.c.
 #ifndef COMMON_GLSL_LOWERING_H
 #define COMMON_GLSL_LOWERING_H
 

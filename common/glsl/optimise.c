@@ -55,7 +55,7 @@ static void find_needed(Optimiser *optimiser) {
     }
 }
 
-// Calls for the first time to count, and for the second to fill in.
+// The first call counts the readers, and the second fills in the list.
 static void list_readers(const Optimiser *optimiser, Readers *readers) {
     for (Value value = 1; value < optimiser->count; value++) {
         const Operation *operation = operation_at(optimiser->builder, value);

@@ -1,5 +1,6 @@
 #include "common/glsl/preprocess.h"
 
+#include "common/base/suggest.h"
 #include "common/file/file.h"
 #include "common/glsl/condition.h"
 #include "common/glsl/headers.h"
@@ -176,13 +177,14 @@ static void conditional(Preprocessor *pp, const Token *directive, TokenSpan line
 }
 
 static bool is_other_stage(const Preprocessor *pp, const Token *kind) {
-    return token_is(kind, "vertex") != (pp->stage == STAGE_VERTEX);
+    return same_word(kind->name->text, "vertex") != (pp->stage == STAGE_VERTEX);
 }
 
 static void start_section(Preprocessor *pp, const Token *directive, TokenSpan line) {
     const Token *kind = need_word(pp, directive, line);
-    if (!token_is_one_of(kind, "vertex fragment pixel")) {
-        compiler_fail(pp->compiler, kind, "%s shaders are not supported", kind->name->text);
+    const char *word = kind->name->text;
+    if (!same_word(word, "vertex") && !same_word(word, "fragment") && !same_word(word, "pixel")) {
+        compiler_fail(pp->compiler, kind, "%s shaders are not supported", word);
     }
     pp->other_section = is_other_stage(pp, kind);
     pp->own_section_seen |= !pp->other_section;

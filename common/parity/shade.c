@@ -115,7 +115,7 @@ static bool measure_slopes(const Painted *painted, double x, double y, double st
 
 #define TINY_STEP (1.0 / 64)
 
-// The contract's level: that of the longer derivative.
+// The CPU's level: that of the longer derivative.
 static Span exact_level(const Painted *painted, double x, double y) {
     Slopes s;
     if (!measure_slopes(painted, x, y, TINY_STEP, TINY_STEP, &s)) {

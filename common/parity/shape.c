@@ -87,7 +87,7 @@ typedef struct Extent {
 } Extent;
 
 // False if nothing is visible. GL does not define what a NaN or infinite corner draws, and the
-// contract says nothing is drawn.
+// CPU draws nothing.
 static bool extent_of(Extent *extent, const Corner *corners, size_t count) {
     *extent = (Extent){.x = EMPTY_SPAN, .y = EMPTY_SPAN};
     for (size_t i = 0; i < count; i++) {

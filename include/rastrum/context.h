@@ -28,7 +28,7 @@ typedef struct rast_context_desc {
 // `desc` may be NULL. Returns NULL on failure; GL never falls back to the CPU.
 RAST_API rast_context *rast_context_create(const rast_context_desc *desc, rast_error *error);
 
-// Also destroys the targets, textures, meshes and materials that are left. Accepts NULL.
+// Also destroys all that was made from it and is left. Accepts NULL.
 RAST_API void rast_context_destroy(rast_context *ctx);
 
 // What draws: "avx2, 4 threads", or the GL driver's name and version.
