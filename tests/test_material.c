@@ -270,6 +270,22 @@ TEST(a_built_in_that_is_bound_through_one_instance_reaches_both_stages) {
     canvas_close(&canvas);
 }
 
+TEST(a_prelude_knows_its_stage_and_may_include_the_lighting) {
+    const Canvas canvas = canvas_open(2, 2);
+    const rast_material_desc desc = {
+        .prelude.text = "#include \"rastrum/lighting.glsl\"\n"
+                        "#ifdef RASTRUM_VERTEX\nconst int stage = 1;\n#endif\n"
+                        "#ifdef RASTRUM_FRAGMENT\nconst int stage = 2;\n#endif",
+        .vertex.text = "uniform mat4 u_view_projection; in vec4 a_position; flat out int a;"
+                       "void main() { gl_Position = u_view_projection * a_position; a = stage; }",
+        .fragment.text =
+            ID_OUTPUT "flat in int a;"
+                      "void main() { id = int(rast_light(vec4(a * 10 + stage), vec3(0)).r); }"};
+    canvas_shade(&canvas, canvas_material(&canvas, &desc));
+    assert_int_equal(id_at(&canvas, 1, 1), 12);
+    canvas_close(&canvas);
+}
+
 TEST(a_prelude_sees_the_version_of_its_shader) {
     const Canvas canvas = canvas_open(2, 2);
     const rast_material_desc desc = {
@@ -411,6 +427,7 @@ int main(void) {
         cmocka_unit_test(a_vertex_shader_gets_world_positions_unless_it_uses_the_model),
         cmocka_unit_test(blocks_are_matched_member_by_member_whatever_their_instance_names),
         cmocka_unit_test(a_built_in_that_is_bound_through_one_instance_reaches_both_stages),
+        cmocka_unit_test(a_prelude_knows_its_stage_and_may_include_the_lighting),
         cmocka_unit_test(a_prelude_sees_the_version_of_its_shader),
         cmocka_unit_test(a_c_function_shades_on_the_cpu_and_opengl_says_that_it_cannot),
         cmocka_unit_test(a_scene_runs_another_engines_shader_unedited),

@@ -325,6 +325,8 @@ Preprocessed preprocess(Compiler *compiler, const rast_material_desc *desc, Stag
         .compiler = compiler, .desc = desc, .stage = stage, .expander = {.compiler = compiler}};
     macros_forget_all(compiler);
     read_text(&pp, "predefined", PREDEFINED);
+    read_text(&pp, "predefined",
+              stage == STAGE_VERTEX ? "#define RASTRUM_VERTEX 1" : "#define RASTRUM_FRAGMENT 1");
     set_version(&pp, 100);
     for (size_t i = 0; i < desc->define_count; i++) {
         define_given(&pp, &desc->defines[i]);

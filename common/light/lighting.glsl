@@ -19,6 +19,7 @@
 //     a list    for each lamp: its first row, the row of the list's next lamp, whether it has a cone
 //               or a falloff other than 2, and a count;  then that many edges that may shadow it
 #pragma once
+#ifdef RASTRUM_FRAGMENT // text that both stages share may include this file
 
 uniform vec4 rast_surface[3];
 uniform sampler2D rast_normal_map;
@@ -239,3 +240,5 @@ vec4 rast_light(vec4 color, vec3 position, vec3 normal, vec2 uv, vec3 offset) {
 vec4 rast_light(vec4 color, vec3 position, vec3 normal, vec2 uv) {
     return rast_light(color, position, normal, uv, position);
 }
+
+#endif
