@@ -10,7 +10,7 @@
 static void write_box(const char *path, const char *head, double scale, double offset) {
     const char *text = head;
     for (int i = 0; i < 8; i++) {
-        text = text_of("%sv %.9g %.9g %.9g\n", text, (i & 1) * 2 * scale + offset,
+        text = text_of("%sv %.17g %.17g %.17g\n", text, (i & 1) * 2 * scale + offset,
                        (i >> 1 & 1) * scale + offset, (i >> 2) * 3 * scale + offset);
     }
     write_text(
@@ -52,7 +52,7 @@ TEST(a_model_fills_its_picture_at_any_scale_offset_and_shape) {
     assert_exits(0, "rastrum render box.obj -o plain.png --size 100x100");
     assert_in_range(drawn_box("plain.png").x, 3, 4);
     assert_in_range(drawn_box("plain.png").width, 92, 94);
-    static const double PLACES[][2] = {{1e-12, 0}, {1e12, 0}, {1, 5e6}, {1.0 / 1024, -4096}};
+    static const double PLACES[][2] = {{1e-12, 0}, {1e12, 0}, {0.01, 5e6}, {1.0 / 1024, -4096}};
     for (size_t i = 0; i < COUNT_OF(PLACES); i++) {
         write_box("moved.obj", "", PLACES[i][0], PLACES[i][1]);
         assert_exits(0, "rastrum render moved.obj -o moved.png --size 100x100 && "

@@ -222,6 +222,43 @@ TEST(a_plys_faces_may_have_their_own_colours_and_uvs) {
     assert_int_equal(model_pixel("m.ply", 0, 6), 0x00ff00ff);
 }
 
+TEST(a_plys_face_uvs_serve_a_draws_own_texture) {
+    need_importer();
+    write_quarters("t.png");
+    write_text("m.ply", "ply\nformat ascii 1.0\n" PLY_VERTICES PLY_FACES
+                        "property list uchar float texcoord\nend_header\n" PLY_SQUARE
+                        "3 0 1 2 6 0 0 1 0 1 1\n3 0 2 3 6 0 0 1 1 0 1\n");
+    const Canvas canvas = draw_scene("{'size': [8, 8], 'meshes': {'m': {'file': 'm.ply'}}, "
+                                     "'textures': {'t': {'file': 't.png', 'filter': 'nearest'}}, "
+                                     "'draws': [{'mesh': 'm', 'texture': 't'}]}");
+    assert_int_equal(canvas_count_color(&canvas, 0x00ff00ff), 16);
+    canvas_close(&canvas);
+}
+
+// Floats step by 8 here.
+TEST(a_model_far_from_the_origin_keeps_its_detail) {
+    static const char HEADER[] =
+        "element vertex 3\nproperty double x\nproperty double y\nproperty double z\n"
+        "element face 1\nproperty list uchar uchar vertex_indices\nend_header\n";
+    const uint64_t near = picture_of("m.obj", "v 0.75 0 0\nv 8 0 0\nv 8 6.5 0\nf 1 2 3\n");
+    write_text("a.obj", "v 100000000.75 -1e8 0 1 1 1\nv 100000008 -1e8 0\n"
+                        "v 100000008 -99999993.5 0\nf 1 2 3\n");
+    write_text("b.ply", text_of("ply\nformat ascii 1.0\n%s100000000.75 -1e8 0\n"
+                                "100000008 -1e8 0\n100000008 -99999993.5 0\n3 0 1 2\n",
+                                HEADER));
+    const double corners[] = {1e8 + 0.75, -1e8, 0, 1e8 + 8, -1e8, 0, 1e8 + 8, 6.5 - 1e8, 0};
+    char binary[512];
+    char *end = stpcpy(stpcpy(binary, "ply\nformat binary_little_endian 1.0\n"), HEADER);
+    end = mempcpy(mempcpy(end, corners, sizeof corners), "\3\0\1\2", 4);
+    write_bytes("c.ply", binary, (size_t)(end - binary));
+    static const char *const FILES[] = {"a.obj", "b.ply", "c.ply"};
+    for (size_t i = 0; i < COUNT_OF(FILES); i++) {
+        const Canvas canvas = draw_model_with(FILES[i], ", 'id': 1, 'position': [-1e8, 1e8]");
+        assert_int_equal(canvas_hash(&canvas), near);
+        canvas_close(&canvas);
+    }
+}
+
 TEST(a_ply_with_no_faces_is_a_cloud_of_points) {
     write_text("m.ply", "ply\nformat ascii 1.0\n" PLY_VERTICES
                         "end_header\n.5 .5 0\n2.5 .5 0\n4.5 .5 0\n.5 6.5 0\n");
@@ -296,6 +333,8 @@ int main(void) {
         cmocka_unit_test_setup(a_broken_obj_is_refused_with_its_line, set_up),
         cmocka_unit_test_setup(a_binary_ply_may_start_with_a_line_end, set_up),
         cmocka_unit_test_setup(a_plys_faces_may_have_their_own_colours_and_uvs, set_up),
+        cmocka_unit_test_setup(a_plys_face_uvs_serve_a_draws_own_texture, set_up),
+        cmocka_unit_test_setup(a_model_far_from_the_origin_keeps_its_detail, set_up),
         cmocka_unit_test_setup(a_ply_with_no_faces_is_a_cloud_of_points, set_up),
         cmocka_unit_test_setup(an_stl_reads_the_same_in_text_capitals_and_binary, set_up),
         cmocka_unit_test_setup(a_file_that_is_cut_anywhere_is_refused, set_up),

@@ -86,6 +86,7 @@ typedef struct Import {
     Gltf gltf;
     LIST(MaterialSource) materials; // OBJ: by the number that the prepared file calls them
     const char *ply_texture;
+    Vector origin; // from which the prepared file's positions count: see survey.h
 
     const struct aiScene *scene;
     LIST(PlacedNode) nodes;

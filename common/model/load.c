@@ -139,11 +139,11 @@ static bool add_parts(Import *import, const PlacedNode *placed, ImportedMesh *me
 }
 
 static bool gather_parts(Import *import) {
-    const Matrix identity = matrix_widen(&IDENTITY);
+    const Matrix moved = matrix_moving(import->origin);
     const struct aiScene *scene = import->scene;
     ImportedMesh *meshes = import_scratch(import, scene->mNumMeshes, 3 * sizeof *meshes);
     json_t *numbers = json_object();
-    bool ok = meshes && (!scene->mRootNode || place_nodes(import, scene->mRootNode, &identity, 0));
+    bool ok = meshes && (!scene->mRootNode || place_nodes(import, scene->mRootNode, &moved, 0));
     for (size_t i = 0; ok && i < import->nodes.count; i++) {
         ok = add_parts(import, &import->nodes.items[i], meshes, numbers);
     }

@@ -8,6 +8,7 @@
 #include "common/base/basics.h"
 #include "common/base/suggest.h"
 #include "common/model/import.h"
+#include "common/model/survey.h"
 #include "common/model/words.h"
 
 #include <stdlib.h>
@@ -31,6 +32,7 @@ typedef struct Obj {
     size_t counts[LIST_COUNT], colored, element_count;
     size_t highest[LIST_COUNT], highest_line[LIST_COUNT]; // of the indices
     json_t *groups, *materials;                           // their numbers, by name
+    Survey survey;
     Strings libraries;
     bool lost_library; // whose warning then covers its materials
 } Obj;
@@ -48,6 +50,10 @@ static bool read_vertex(Obj *obj, size_t list, char *line) {
     if (!colored && (list == UVS ? count < 1 || count > 3 : count < 3 || count > 4)) {
         return fail(obj->import->error, "expected %s after \"%s\", but there are %zu numbers",
                     LISTS[list].form, LISTS[list].keyword, count);
+    }
+    if (list == POSITIONS && !obj->survey.near) {
+        survey_add(&obj->survey, (Vector){number_value(numbers[0]), number_value(numbers[1]),
+                                          number_value(numbers[2])});
     }
     Text *text = &obj->lists[list];
     text_add_bytes(text, LISTS[list].keyword, strlen(LISTS[list].keyword));
@@ -207,8 +213,28 @@ static void whiten_uncolored(Text *positions) {
     *positions = all;
 }
 
+static void move_positions(Text *positions, Vector origin) {
+    Text all = {.failed = positions->failed};
+    Lines lines = {positions->chars.items, 0};
+    const double from[3] = {origin.x, origin.y, origin.z};
+    for (char *line; !all.failed && (line = next_line(&lines));) {
+        text_add(&all, "%s", next_word(&line));
+        for (size_t i = 0; i < 3; i++) {
+            char word[NUMBER_BYTES];
+            text_add_number(&all, spell_number(word, number_value(next_word(&line)) - from[i]));
+        }
+        text_add(&all, "%s%s\n", *line ? " " : "", line);
+    }
+    text_free(positions);
+    *positions = all;
+}
+
 static bool serve(Obj *obj) {
     Text *whole = &obj->lists[POSITIONS];
+    if (survey_is_far(&obj->survey)) {
+        obj->import->origin = box_center(&obj->survey.box);
+        move_positions(whole, obj->import->origin);
+    }
     if (obj->colored > 0 && obj->colored < obj->counts[POSITIONS]) {
         whiten_uncolored(whole);
     }
@@ -277,7 +303,11 @@ bool obj_prepare(Import *import) {
     if (!import_read(import, &text, import->path, true)) {
         return false;
     }
-    Obj obj = {import, {(char *)text.data, 0}, .groups = json_object(), .materials = json_object()};
+    Obj obj = {import,
+               {(char *)text.data, 0},
+               .groups = json_object(),
+               .materials = json_object(),
+               .survey = EMPTY_SURVEY};
     const bool ok = (text.size > 0 || fail(import->error, "the file is empty")) &&
                     use_group(&obj, "") && use_material(&obj, "") && read_lines(&obj) &&
                     serve(&obj) && read_materials(&obj);

@@ -6,6 +6,7 @@
 #include "common/base/basics.h"
 #include "common/base/suggest.h"
 #include "common/model/import.h"
+#include "common/model/survey.h"
 #include "common/model/words.h"
 
 #include <endian.h>
@@ -77,6 +78,9 @@ typedef struct Ply {
     Text vertices, split, faces;
     LIST(size_t) row_ends; // where each row ends in `vertices`
     size_t split_count, face_count;
+    Survey survey;
+    bool moving;                 // the positions, to count from the import's origin
+    char moved[3][NUMBER_BYTES]; // of the row just read
 } Ply;
 
 static const Type *find_type(const char *name) {
@@ -187,8 +191,8 @@ static bool choose_properties(Ply *ply) {
         for (Property *p = ply->properties.items + element->first;
              p < ply->properties.items + element->end; p++) {
             const bool color = p->role == ROLE_COLOR;
-            const bool of_face = p->role == ROLE_INDICES || (color && !ply->vertex_colors) ||
-                                 (p->role == ROLE_UV_LIST && ply->import->ply_texture);
+            const bool of_face = p->role == ROLE_INDICES || p->role == ROLE_UV_LIST ||
+                                 (color && !ply->vertex_colors);
             p->role = (vertex && p->role < ROLE_INDICES) || (face && of_face) ? p->role : ROLE_NONE;
             ply->vertex_colors |= vertex && color;
             ply->face_colors |= face && p->role == ROLE_COLOR;
@@ -268,7 +272,59 @@ static bool splits_corners(const Ply *ply) {
     return ply->face_colors || ply->face_uvs;
 }
 
+// 0, 1 or 2 for a coordinate that may be more exact than a float, and else 3.
+static size_t exact_axis(const Ply *ply, const Property *property) {
+    const bool exact = !is_whole(property->type) && (ply->ascii || property->type->size == 8);
+    return exact && property->role == ROLE_PLAIN && !property->name[1]
+               ? (size_t)(property->name[0] - 'x')
+               : 3;
+}
+
+static double exact_value(const Ply *ply, Value value) {
+    if (ply->ascii) {
+        return number_value(value.bytes);
+    }
+    const uint64_t bits = whole_value(ply, value);
+    double real;
+    memcpy(&real, &bits, sizeof real);
+    return real;
+}
+
+static Value spell_exact(const Ply *ply, double real, char word[NUMBER_BYTES]) {
+    if (ply->ascii) {
+        const char *number = spell_number(word, real);
+        return (Value){number, strlen(number)};
+    }
+    uint64_t bits;
+    memcpy(&bits, &real, sizeof bits);
+    bits = ply->big_endian ? htobe64(bits) : htole64(bits);
+    return (Value){memcpy(word, &bits, sizeof bits), sizeof bits};
+}
+
+static void place_vertex(Ply *ply) {
+    const Vector origin = ply->import->origin;
+    const double from[3] = {origin.x, origin.y, origin.z};
+    double point[3] = {0};
+    size_t kept = 0;
+    for (size_t i = ply->vertex->first; i < ply->vertex->end; i++) {
+        const Property *property = &ply->properties.items[i];
+        const size_t axis = exact_axis(ply, property);
+        if (axis < 3) {
+            Value *value = &ply->plain.items[kept];
+            point[axis] = exact_value(ply, *value);
+            if (ply->moving) {
+                *value = spell_exact(ply, point[axis] - from[axis], ply->moved[axis]);
+            }
+        }
+        kept += property->role != ROLE_NONE;
+    }
+    survey_add(&ply->survey, (Vector){point[0], point[1], point[2]});
+}
+
 static bool put_vertex(Ply *ply) {
+    if (!ply->survey.near) {
+        place_vertex(ply);
+    }
     put_values(ply, &ply->vertices, ply->plain.items, ply->plain.count);
     text_add_bytes(&ply->vertices, "\n", ply->ascii && !splits_corners(ply));
     return !splits_corners(ply) || list_push(&ply->row_ends, ply->vertices.chars.count) ||
@@ -370,7 +426,8 @@ static bool serve(Ply *ply) {
     return ok && import_serve_text(ply->import, "model.ply", &whole);
 }
 
-bool ply_prepare(Import *import) {
+// With `moving` false, a file that lies far off is not served, but gives the import its origin.
+static bool read_file(Import *import, bool moving) {
     Bytes bytes;
     if (!import_read(import, &bytes, import->path, false)) {
         return false;
@@ -382,8 +439,15 @@ bool ply_prepare(Import *import) {
     if (odd_text && !import_read(import, &bytes, import->path, true)) {
         return false;
     }
-    Ply ply = {import, (char *)bytes.data, (char *)bytes.data + bytes.size, .format = NULL};
-    const bool ok = read_header(&ply) && choose_properties(&ply) && read_body(&ply) && serve(&ply);
+    Ply ply = {import, (char *)bytes.data, (char *)bytes.data + bytes.size, .survey = EMPTY_SURVEY,
+               .moving = moving};
+    import->ply_texture = NULL;
+    bool ok = read_header(&ply) && choose_properties(&ply) && read_body(&ply);
+    if (ok && !moving && survey_is_far(&ply.survey)) {
+        import->origin = box_center(&ply.survey.box);
+    } else {
+        ok = ok && serve(&ply);
+    }
     free(ply.elements.items);
     free(ply.properties.items);
     free(ply.plain.items);
@@ -394,4 +458,8 @@ bool ply_prepare(Import *import) {
     text_free(&ply.split);
     text_free(&ply.faces);
     return ok;
+}
+
+bool ply_prepare(Import *import) {
+    return read_file(import, false) && (import->served.count > 0 || read_file(import, true));
 }

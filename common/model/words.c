@@ -4,6 +4,7 @@
 
 #include <locale.h>
 #include <math.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -88,15 +89,29 @@ const char *plain_number(char *word) {
     return other ? "nan" : NULL;
 }
 
+double number_value(const char *number) {
+    const locale_t plain = newlocale(LC_ALL_MASK, "C", (locale_t)0);
+    if (!plain) {
+        return NAN;
+    }
+    const double value = strtod_l(number, NULL, plain);
+    freelocale(plain);
+    return value;
+}
+
 bool parse_float(char *word, float *value) {
     const char *number = word ? plain_number(word) : NULL;
-    const locale_t plain = number ? newlocale(LC_ALL_MASK, "C", (locale_t)0) : (locale_t)0;
-    if (!plain) {
-        return false;
+    if (number) {
+        *value = (float)number_value(number);
     }
-    *value = (float)strtod_l(number, NULL, plain);
-    freelocale(plain);
-    return isfinite(*value);
+    return number && isfinite(*value);
+}
+
+// In two parts, since printf's own decimal point follows the locale.
+const char *spell_number(char word[NUMBER_BYTES], double value) {
+    const double whole = trunc(value);
+    snprintf(word, NUMBER_BYTES, "%.0f.%015.0f", whole, floor(fabs(value - whole) * 1e15));
+    return isfinite(value) ? word : "nan";
 }
 
 // Assimp does not count ".5" as a number.

@@ -22,8 +22,15 @@ char *rest_of_line(char *line);
 // decimal comma, and for the way that Windows prints NaN.
 const char *plain_number(char *word);
 
-// The same in any locale.
+// Of a number from plain_number. The same in any locale.
+double number_value(const char *number);
+
+// False if the word is not a finite number.
 bool parse_float(char *word, float *value);
+
+// Writes a value below 1e19, or one that is not finite, as plain_number would give it.
+enum { NUMBER_BYTES = 40 };
+const char *spell_number(char word[NUMBER_BYTES], double value);
 
 // Adds a space and a number from plain_number.
 void text_add_number(Text *text, const char *number);
