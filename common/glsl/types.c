@@ -129,7 +129,7 @@ uint32_t type_locations(const Type *type) {
     if (type->element) {
         return type->length * type_locations(type->element);
     }
-    uint32_t count = type->fields ? 0 : type->columns;
+    uint32_t count = type->field_count ? 0 : type->columns;
     for (size_t i = 0; i < type->field_count; i++) {
         count += type_locations(type->fields[i].type);
     }
