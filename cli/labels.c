@@ -1,5 +1,6 @@
 #include "cli/labels.h"
 
+#include "common/capture/json.h"
 #include "common/compare/paint.h"
 #include "common/draw/vector.h"
 
@@ -30,19 +31,10 @@ bool image_from_id_colors(rast_image *image, const rast_target *target, rast_err
     return image->pixels || fail_memory(error);
 }
 
-// NULL, after releasing both, if either is NULL or memory runs out.
-static json_t *appended(json_t *list, json_t *item) {
-    if (json_array_append_new(list, item) != 0) {
-        json_decref(list);
-        return NULL;
-    }
-    return list;
-}
-
 static json_t *matrix_json(const Matrix *matrix) {
     json_t *list = json_array();
     for (size_t i = 0; i < COUNT_OF(matrix->m); i++) {
-        list = appended(list, json_real(matrix->m[i]));
+        list = with_item(list, json_real(matrix->m[i]));
     }
     return list;
 }
@@ -53,10 +45,10 @@ static json_t *entities_json(const rast_scene *scene, const rast_id_list *visibl
          seen++) {
         const rast_rect box = seen->box;
         list =
-            appended(list, json_pack("{si so si s[iiii] so}", "id", seen->id, "name",
-                                     json_text(rast_scene_entity_name(scene, seen->id)), "pixels",
-                                     seen->pixels, "bbox", box.x, box.y, box.width, box.height,
-                                     "color", json_sprintf("#%06x", id_color(seen->id))));
+            with_item(list, json_pack("{si so si s[iiii] so}", "id", seen->id, "name",
+                                      json_text(rast_scene_entity_name(scene, seen->id)), "pixels",
+                                      seen->pixels, "bbox", box.x, box.y, box.width, box.height,
+                                      "color", json_sprintf("#%06x", id_color(seen->id))));
     }
     return list;
 }

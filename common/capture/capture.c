@@ -145,7 +145,6 @@ typedef struct Drawn {
     rast_geometry geometry;
     IndexRun run;
     int32_t base_vertex;
-
 } Drawn;
 
 static CapturedMesh *copy_mesh(const Drawn *drawn) {
