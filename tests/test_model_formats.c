@@ -150,6 +150,12 @@ TEST(objects_keep_their_names_faces_and_materials) {
     canvas_close(&canvas);
 }
 
+TEST(objects_stay_apart_though_their_groups_share_a_name) {
+    write_text("m.obj", SQUARE "o car\ng default\nf 1 2 3\ng door\nf 1 2 3\n"
+                               "o van\ng default\nf 1 2 3\ng door\nf 1 2 3\ng\nf 1 2 3\n");
+    assert_string_equal(model_names("m.obj"), "car,door,van,door,");
+}
+
 TEST(what_is_missing_is_named_in_a_warning) {
     write_painted_square("map_Kd gone.png");
     assert_string_equal(model_warnings("m.obj"), "m.obj: the texture gone.png is missing\n");
@@ -251,7 +257,9 @@ TEST(a_model_far_from_the_origin_keeps_its_detail) {
     char *end = stpcpy(stpcpy(binary, "ply\nformat binary_little_endian 1.0\n"), HEADER);
     end = mempcpy(mempcpy(end, corners, sizeof corners), "\3\0\1\2", 4);
     write_bytes("c.ply", binary, (size_t)(end - binary));
-    static const char *const FILES[] = {"a.obj", "b.ply", "c.ply"};
+    write_text("d.stl", "solid\nvertex 100000000.75 -1e8 0\nvertex 100000008 -1e8 0\n"
+                        "vertex 100000008 -99999993.5 0\nendsolid\n");
+    static const char *const FILES[] = {"a.obj", "b.ply", "c.ply", "d.stl"};
     for (size_t i = 0; i < COUNT_OF(FILES); i++) {
         const Canvas canvas = draw_model_with(FILES[i], ", 'id': 1, 'position': [-1e8, 1e8]");
         assert_int_equal(canvas_hash(&canvas), near);
@@ -329,6 +337,7 @@ int main(void) {
         cmocka_unit_test_setup(a_maps_scale_offset_and_clamp_are_honoured, set_up),
         cmocka_unit_test_setup(colours_and_opacity_follow_the_material_file, set_up),
         cmocka_unit_test_setup(objects_keep_their_names_faces_and_materials, set_up),
+        cmocka_unit_test_setup(objects_stay_apart_though_their_groups_share_a_name, set_up),
         cmocka_unit_test_setup(what_is_missing_is_named_in_a_warning, set_up),
         cmocka_unit_test_setup(a_broken_obj_is_refused_with_its_line, set_up),
         cmocka_unit_test_setup(a_binary_ply_may_start_with_a_line_end, set_up),

@@ -32,6 +32,7 @@ typedef struct Obj {
     size_t counts[LIST_COUNT], colored, element_count;
     size_t highest[LIST_COUNT], highest_line[LIST_COUNT]; // of the indices
     json_t *groups, *materials;                           // their numbers, by name
+    const char *object;                                   // the name of the current one
     Survey survey;
     Strings libraries;
     bool lost_library; // whose warning then covers its materials
@@ -51,9 +52,8 @@ static bool read_vertex(Obj *obj, size_t list, char *line) {
         return fail(obj->import->error, "expected %s after \"%s\", but there are %zu numbers",
                     LISTS[list].form, LISTS[list].keyword, count);
     }
-    if (list == POSITIONS && !obj->survey.near) {
-        survey_add(&obj->survey, (Vector){number_value(numbers[0]), number_value(numbers[1]),
-                                          number_value(numbers[2])});
+    if (list == POSITIONS) {
+        survey_add_words(&obj->survey, numbers);
     }
     Text *text = &obj->lists[list];
     text_add_bytes(text, LISTS[list].keyword, strlen(LISTS[list].keyword));
@@ -124,10 +124,14 @@ static bool read_element(Obj *obj, char kind, char *line) {
            fail(obj->import->error, "\"%c\" needs %zu corners, but has %zu", kind, fewest, corners);
 }
 
-static bool use_group(Obj *obj, const char *name) {
+// Two objects may each have a group of one name. One with no name of its own is the object itself.
+static bool use_group(Obj *obj, const char *group) {
     Strings *names = &obj->import->names;
+    const bool unnamed = !*group || (*obj->object && same_word(group, "default"));
+    const char *name = unnamed ? obj->object : group;
+    const char *key = import_format(obj->import, "%s\n%s", obj->object, name);
     size_t number;
-    if (!import_number(obj->import, obj->groups, name, names->count, &number)) {
+    if (!key || !import_number(obj->import, obj->groups, key, names->count, &number)) {
         return false;
     }
     text_add(&obj->elements, "g %zu\n", number);
@@ -159,7 +163,11 @@ static bool read_line(Obj *obj, char *line) {
     if (letter == 'f' || letter == 'l' || letter == 'p') {
         return read_element(obj, letter, line);
     }
-    if (letter == 'o' || letter == 'g') {
+    if (letter == 'o') {
+        obj->object = rest_of_line(line);
+        return use_group(obj, "");
+    }
+    if (letter == 'g') {
         return use_group(obj, rest_of_line(line));
     }
     if (same_word(keyword, "usemtl")) {
@@ -213,28 +221,9 @@ static void whiten_uncolored(Text *positions) {
     *positions = all;
 }
 
-static void move_positions(Text *positions, Vector origin) {
-    Text all = {.failed = positions->failed};
-    Lines lines = {positions->chars.items, 0};
-    const double from[3] = {origin.x, origin.y, origin.z};
-    for (char *line; !all.failed && (line = next_line(&lines));) {
-        text_add(&all, "%s", next_word(&line));
-        for (size_t i = 0; i < 3; i++) {
-            char word[NUMBER_BYTES];
-            text_add_number(&all, spell_number(word, number_value(next_word(&line)) - from[i]));
-        }
-        text_add(&all, "%s%s\n", *line ? " " : "", line);
-    }
-    text_free(positions);
-    *positions = all;
-}
-
 static bool serve(Obj *obj) {
     Text *whole = &obj->lists[POSITIONS];
-    if (survey_is_far(&obj->survey)) {
-        obj->import->origin = box_center(&obj->survey.box);
-        move_positions(whole, obj->import->origin);
-    }
+    obj->import->origin = survey_move_text(&obj->survey, whole, "v");
     if (obj->colored > 0 && obj->colored < obj->counts[POSITIONS]) {
         whiten_uncolored(whole);
     }
@@ -303,11 +292,9 @@ bool obj_prepare(Import *import) {
     if (!import_read(import, &text, import->path, true)) {
         return false;
     }
-    Obj obj = {import,
-               {(char *)text.data, 0},
-               .groups = json_object(),
-               .materials = json_object(),
-               .survey = EMPTY_SURVEY};
+    Obj obj = {
+        import,       {(char *)text.data, 0}, .groups = json_object(), .materials = json_object(),
+        .object = "", .survey = EMPTY_SURVEY};
     const bool ok = (text.size > 0 || fail(import->error, "the file is empty")) &&
                     use_group(&obj, "") && use_material(&obj, "") && read_lines(&obj) &&
                     serve(&obj) && read_materials(&obj);

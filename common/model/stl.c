@@ -3,6 +3,7 @@
 #include "common/base/basics.h"
 #include "common/base/suggest.h"
 #include "common/model/import.h"
+#include "common/model/survey.h"
 #include "common/model/words.h"
 
 #include <endian.h>
@@ -13,6 +14,7 @@ enum { HEADER_BYTES = 84, TRIANGLE_BYTES = 50 };
 typedef struct Stl {
     Import *import;
     Text text;
+    Survey survey;
     size_t corners; // in the solid so far
     bool in_solid;
 } Stl;
@@ -21,14 +23,16 @@ typedef struct Stl {
 static bool read_corner(Stl *stl, char **line) {
     text_add_bytes(&stl->text, "facet normal 0 0 0\n", stl->corners % 3 == 0 ? 19 : 0);
     text_add_bytes(&stl->text, "vertex", 6);
+    const char *numbers[3];
     for (size_t i = 0; i < 3; i++) {
         char *word = next_word(line);
-        const char *number = word ? plain_number(word) : NULL;
-        if (!number) {
+        numbers[i] = word ? plain_number(word) : NULL;
+        if (!numbers[i]) {
             return fail(stl->import->error, "expected three numbers after \"vertex\"");
         }
-        text_add_number(&stl->text, number);
+        text_add_number(&stl->text, numbers[i]);
     }
+    survey_add_words(&stl->survey, numbers);
     text_add_bytes(&stl->text, "\n", 1);
     stl->corners++;
     return true;
@@ -66,15 +70,18 @@ static bool prepare_text(Import *import) {
     if (!import_read(import, &text, import->path, true)) {
         return false;
     }
-    Stl stl = {.import = import};
+    Stl stl = {.import = import, .survey = EMPTY_SURVEY};
     Lines lines = {(char *)text.data, 0};
     bool ok = true;
     for (char *line; ok && (line = next_line(&lines));) {
         ok = read_line(&stl, line) || fail_in(import->error, "line %zu", lines.number);
     }
     ok = ok && (import->names.count > 0 || fail(import->error, "the file is empty")) &&
-         (!stl.in_solid || fail(import->error, "the file is cut short: it has no \"endsolid\"")) &&
-         import_serve_text(import, "model.stl", &stl.text);
+         (!stl.in_solid || fail(import->error, "the file is cut short: it has no \"endsolid\""));
+    if (ok) {
+        import->origin = survey_move_text(&stl.survey, &stl.text, "vertex");
+        ok = import_serve_text(import, "model.stl", &stl.text);
+    }
     text_free(&stl.text);
     return ok;
 }

@@ -3,6 +3,7 @@
 #ifndef COMMON_MODEL_SURVEY_H
 #define COMMON_MODEL_SURVEY_H
 
+#include "common/base/text.h"
 #include "common/model/box.h"
 
 typedef struct Survey {
@@ -12,17 +13,16 @@ typedef struct Survey {
 
 #define EMPTY_SURVEY ((Survey){EMPTY_BOX, false})
 
-static inline void survey_add(Survey *survey, Vector point) {
-    if (isfinite(magnitude(point))) {
-        survey->near |= magnitude(point) < 1000;
-        box_add(&survey->box, point);
-    }
-}
+void survey_add(Survey *survey, Vector point);
 
-// Whether the vertices should count from the middle of `box`. Assimp takes at most 19 digits before
-// a decimal point.
-static inline bool survey_is_far(const Survey *survey) {
-    return !survey->near && box_radius(&survey->box) < 1e18 && box_is_far(&survey->box);
-}
+// The same for three numbers from plain_number.
+void survey_add_words(Survey *survey, const char *const numbers[3]);
+
+// Whether the vertices should count from the middle of `box`.
+bool survey_is_far(const Survey *survey);
+
+// If so, rewrites the three numbers after `keyword` in each line that starts with it. Returns the
+// origin from which they count.
+Vector survey_move_text(const Survey *survey, Text *text, const char *keyword);
 
 #endif
