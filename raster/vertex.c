@@ -8,31 +8,26 @@
 
 enum { FEW_VERTICES = 32 }; // quicker to transform them all than to find out which are used
 
-// The vertices to transform: a span of the mesh's or, where indices are scattered, one for each.
-typedef struct VertexRun {
-    uint32_t first; // added to each pick, or else the start of the span
-    size_t count;
-    const uint32_t *picks;
-} VertexRun;
-
-static inline size_t run_vertex(const VertexRun *run, size_t i) {
+// Here `first` is added to picks too, since the indices cannot be rewritten.
+static inline size_t run_vertex(const VertexChoice *run, size_t i) {
     return (uint32_t)(run->first + (run->picks ? run->picks[i] : i));
 }
 
-static VertexRun choose_run(const Kernels *kernels, const Draw *draw, const uint32_t *indices,
-                            size_t index_count) {
+// A span of the mesh's vertices or, where the indices are scattered, one for each.
+static VertexChoice choose_run(const Kernels *kernels, const Draw *draw, const uint32_t *indices,
+                               size_t index_count) {
     if (draw->vertices->count <= min_size(index_count, FEW_VERTICES)) {
-        return (VertexRun){0, draw->vertices->count, NULL};
+        return (VertexChoice){0, draw->vertices->count, NULL};
     }
     const IndexBounds bounds = kernels->bound_indices(indices, index_count);
     const uint32_t base = (uint32_t)draw->base_vertex;
     if (bounds.highest - bounds.lowest < index_count) {
-        return (VertexRun){bounds.lowest + base, bounds.highest - bounds.lowest + 1, NULL};
+        return (VertexChoice){bounds.lowest + base, bounds.highest - bounds.lowest + 1, NULL};
     }
-    return (VertexRun){base, index_count, indices};
+    return (VertexChoice){base, index_count, indices};
 }
 
-static void transform_positions(const Draw *draw, const VertexRun *run, Quad *out) {
+static void transform_positions(const Draw *draw, const VertexChoice *run, Quad *out) {
     const Quad *view = (const Quad *)draw->state->view->to_screen.m;
     Quad columns[4];
     for (size_t i = 0; i < 4; i++) {
@@ -46,7 +41,7 @@ static void transform_positions(const Draw *draw, const VertexRun *run, Quad *ou
     }
 }
 
-static void transform_uvs(const Draw *draw, const VertexRun *run, Quad *out, size_t stride) {
+static void transform_uvs(const Draw *draw, const VertexChoice *run, Quad *out, size_t stride) {
     const float *uvs = draw->vertices->arrays[ATTRIBUTE_UV];
     const float *tilings = draw->vertices->arrays[ATTRIBUTE_TILING];
     const Quad scale = {draw->uv_scale[0], draw->uv_scale[1]};
@@ -61,7 +56,7 @@ static void transform_uvs(const Draw *draw, const VertexRun *run, Quad *out, siz
     }
 }
 
-static void tint_colors(const Draw *draw, const VertexRun *run, Quad *out, size_t stride) {
+static void tint_colors(const Draw *draw, const VertexChoice *run, Quad *out, size_t stride) {
     const Quad *colors = draw->vertices->arrays[ATTRIBUTE_COLOR];
     const Quad tint = *(const Quad *)draw->tint;
     const Quad white = {1, 1, 1, 1};
@@ -70,7 +65,7 @@ static void tint_colors(const Draw *draw, const VertexRun *run, Quad *out, size_
     }
 }
 
-static bool add_vertices(Assembly *assembly, const Draw *draw, const VertexRun *run) {
+static bool add_vertices(Assembly *assembly, const Draw *draw, const VertexChoice *run) {
     Chunk *chunk = assembly->chunk;
     const size_t stride = chunk->stride;
     if (!list_reserve(&assembly->positions, run->count) ||
@@ -85,8 +80,8 @@ static bool add_vertices(Assembly *assembly, const Draw *draw, const VertexRun *
     }
     const Pipeline *pipeline = pipeline_of(assembly->wave, draw);
     if (shader) {
-        const VertexChoice choice = {run->first, run->count, run->picks};
-        if (!material_add_vertices(assembly, draw, &choice, positions, vertices)) {
+
+        if (!material_add_vertices(assembly, draw, run, positions, vertices)) {
             return false;
         }
     } else if (vertex_stride(pipeline->varyings) < stride) { // setup reads the others' varyings too
@@ -158,7 +153,7 @@ bool add_primitives(Assembly *assembly, const Draw *draw, size_t first, size_t c
     Chunk *chunk = assembly->chunk;
     const size_t corners = draw->state->primitive;
     const uint32_t *indices = draw->indices + first * corners;
-    const VertexRun run = choose_run(assembly->wave->kernels, draw, indices, count * corners);
+    const VertexChoice run = choose_run(assembly->wave->kernels, draw, indices, count * corners);
     const uint32_t first_number = (uint32_t)assembly->positions.count;
     const bool vertex_flats = draw->vertices->arrays[ATTRIBUTE_ID] ||
                               draw->vertices->arrays[ATTRIBUTE_SLOT] ||
@@ -171,7 +166,8 @@ bool add_primitives(Assembly *assembly, const Draw *draw, size_t first, size_t c
         (uint32_t)chunk->flats.count << DROP_BITS | pipeline_of(assembly->wave, draw)->drop;
     chunk->flats.items[chunk->flats.count++] = (Quad)draw_flat(assembly->wave, draw);
     Triangle *primitives = assembly->primitives.items + assembly->primitives.count;
-    const uint32_t shift = first_number + (run.picks ? 0 : (uint32_t)draw->base_vertex - run.first);
+    const uint32_t shift =
+        first_number + (run.picks ? 0 : (uint32_t)draw->base_vertex - (uint32_t)run.first);
     list_primitives(run.picks ? NULL : indices, corners, shift, flat, primitives, count);
     if (vertex_flats) {
         add_vertex_flats(chunk, draw, indices, primitives, count);
