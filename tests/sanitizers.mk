@@ -32,7 +32,8 @@ $(BUILD)/obj/common/parity/%.o $(BUILD)/obj/common/compare/%.o $(BUILD)/obj/test
 endif
 
 .PHONY: asan tsan
-asan: asan-test
+asan:
+	$(MAKE) $(WITH_ASAN) $(TEST_RUNS) test-scenes
 
 tsan:
 	$(MAKE) $(WITH_TSAN) $(THREADED_TESTS:%=test-%)

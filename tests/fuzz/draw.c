@@ -80,7 +80,7 @@ static rast_color color(Player *player) {
 }
 
 static void *borrow(Player *player, size_t size) {
-    return player->borrowed[player->borrowed_count++] = calloc(size, 1);
+    return player->borrowed[player->borrowed_count++] = calloc(max_size(size, 1), 1);
 }
 
 static void give_back(Player *player) {
