@@ -19,7 +19,8 @@
     X(SDL_, UpdateWindowSurface)                                                                   \
     X(SDL_, SetWindowTitle)                                                                        \
     X(SDL_, ConvertPixels)                                                                         \
-    X(SDL_, WaitEventTimeout)                                                                      \
+    X(SDL_, Delay)                                                                                 \
+    X(SDL_, PollEvent)                                                                             \
     X(SDL_, GetModState)
 
 struct Window {
@@ -136,13 +137,21 @@ static bool translate(Window *window, const SDL_Event *from, Event *event) {
     }
 }
 
+// Not SDL_WaitEventTimeout: on X11 it sends the window a wake-up over a second connection. If that
+// arrives after the window has closed, Xlib ends the program with an error.
 bool window_next_event(Window *window, int32_t milliseconds, Event *event) {
-    for (SDL_Event from; window->sdl.WaitEventTimeout(&from, milliseconds); milliseconds = 0) {
-        if (translate(window, &from, event)) {
-            return true;
+    enum { NAP_MS = 4 };
+    for (;; milliseconds -= NAP_MS) {
+        for (SDL_Event from; window->sdl.PollEvent(&from);) {
+            if (translate(window, &from, event)) {
+                return true;
+            }
         }
+        if (milliseconds <= 0) {
+            return false;
+        }
+        window->sdl.Delay((uint32_t)(milliseconds < NAP_MS ? milliseconds : NAP_MS));
     }
-    return false;
 }
 
 // A picture of the wrong size is dropped: the window has changed, and an event will say so.

@@ -98,7 +98,7 @@ static bool npy_start(Bytes *npy, const rast_buffers *buffers, char kind, rast_e
     }
     const size_t room = NPY_HEADER_BYTES - NPY_PREFIX_BYTES;
     char *text = mempcpy(mempcpy(npy->data, NPY_SIGNATURE, sizeof NPY_SIGNATURE),
-                         (const uint8_t[]){room, 0}, 2);
+                         (const uint8_t[]){(uint8_t)room, 0}, 2);
     const int length =
         snprintf(text, room, NPY_DESCRIPTION "%d, %d), }", kind, buffers->height, buffers->width);
     memset(text + length, ' ', room - (size_t)length);

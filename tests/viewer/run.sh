@@ -39,8 +39,10 @@ start() {
 
 quit() {
     xdotool key q
-    wait "$viewer"
+    local status=0
+    wait "$viewer" || status=$?
     viewer=
+    [ $status = 0 ] || { echo "FAILED: the viewer exited with $status" >&2; cat err >&2; exit 1; }
 }
 
 # Two squares that meet at x = 100, the right one in the given colour.
