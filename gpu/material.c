@@ -270,6 +270,8 @@ static const Variant *set_pipeline(Device *device, const DrawState *state,
     ProgramKey key = pipeline_key(device, state, target);
     key.textures = indexed ? (uint8_t)units.count : 0;
     key.premultiplied = false;
+    // Softpipe gives a line the facing of the last triangle that it drew.
+    key.faceless = state->primitive != PRIMITIVE_TRIANGLE || state->wireframe;
     const Variant *variant = variant_for(gl, state->material, &key, error);
     if (variant && variant->table >= 0 &&
         !bind_unit(device, (GLint)units.count, state->table, 0, error)) {

@@ -149,7 +149,7 @@ static void load_input(const Shader *shader, Stage stage, const Variable *variab
         text_add(text, PREFIX "gl_FragCoord = gl_FragCoord;\n" PREFIX
                               "gl_FragCoord.y = 2.0 * u_viewport.y - gl_FragCoord.y;\n");
     } else if (token_is(variable->token, "gl_FrontFacing")) {
-        text_add(text, PREFIX "gl_FrontFacing = STROKE != 0 || gl_FrontFacing;\n");
+        text_add(text, PREFIX "gl_FrontFacing = FACELESS || gl_FrontFacing;\n");
     } else if (token_is(variable->token, "gl_PointCoord")) {
         text_add(text,
                  PREFIX "gl_PointCoord = STROKE == 1 ? v.point.xy * 0.5 + 0.5 : vec2(0.0);\n");

@@ -239,10 +239,10 @@ static void write_prelude(char *text, size_t size, const ProgramKey *key) {
         "#define HAS(attribute) ((%d >> attribute & 1) != 0)\n#define TEXTURES %d\n"
         "#define CUTOFF %d\n#define FINISH %d\n#define STROKE %d\n#define QUADS %d\n"
         "#define IDS %d\n#define WRITTEN %d\n#define PLACED %s\n#define COLORED %s\n"
-        "#define PREMULTIPLIED %s\n#define SCISSOR %s\n#define EACH_SLOT",
+        "#define PREMULTIPLIED %s\n#define SCISSOR %s\n#define FACELESS %s\n#define EACH_SLOT",
         key->arrays, key->textures, key->cutoff, key->finish, key->stroke, key->quads, key->ids,
         key->written, truth(key->placed), truth(key->colored), truth(key->premultiplied),
-        truth(key->scissor));
+        truth(key->scissor), truth(key->faceless));
     for (int slot = 0; slot < key->textures; slot++) {
         used += (size_t)snprintf(text + used, size - used, " SLOT(%d)", slot);
     }

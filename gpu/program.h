@@ -21,6 +21,7 @@ typedef struct ProgramKey {
     uint8_t finish;     // Finish
     uint8_t stroke;     // the Primitive that the geometry shader takes, or 0 for no such shader
     bool quads;         // it makes quads, not lines
+    bool faceless;      // a material's lines or points, for which gl_FrontFacing is true
     bool scissor;       // the fragment shader does the scissor test
     bool placed;        // the vertices already hold the draw's model, UV transform, tint and ID
     bool colored;       // vertex colour times tint may be other than white
