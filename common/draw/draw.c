@@ -2,6 +2,7 @@
 
 #include "common/base/basics.h"
 #include "common/base/error.h"
+#include "common/base/memory.h"
 #include "common/draw/feeds.h"
 #include "common/draw/geometry.h"
 #include "common/draw/indices.h"
@@ -179,6 +180,15 @@ static void set_values(const Recorder *recorder, const rast_draw_desc *desc, Dra
     draw->model = desc->model ? *desc->model : IDENTITY;
 }
 
+// Other cores read the list in the last frame, and getting a line back from one takes as long as
+// recording several draws.
+static void prefetch_later_draw(const Recorder *recorder) {
+    const size_t later = recorder->draws.count + 16;
+    for (size_t i = 0; later < recorder->draws.capacity && i < sizeof(Draw); i += CACHE_LINE) {
+        prefetch_to_write((const char *)&recorder->draws.items[later] + i);
+    }
+}
+
 static bool record_piece(Recorder *recorder, const Call *call, size_t first, size_t count) {
     const View *view = start_piece(recorder, &call->desc->state);
     if (!view || !(list_reserve(&recorder->draws, 1) || fail_memory(&recorder->error))) {
@@ -188,6 +198,7 @@ static bool record_piece(Recorder *recorder, const Call *call, size_t first, siz
     const bool y_up = call->upright && view->camera.type != RAST_CAMERA_PIXELS;
     const MeshUse use = (y_up ? MESH_Y_UP : 0) | (recorder->queue.target->linear ? MESH_LINEAR : 0);
     Draw *draw = &recorder->draws.items[recorder->draws.count];
+    prefetch_later_draw(recorder);
     draw->first_primitive = (uint32_t)first;
     draw->index_count = (uint32_t)(count * primitive);
     if (call->mesh ? !refer_to_mesh(recorder, call, count, use, draw)

@@ -15,12 +15,12 @@ enum {
 typedef struct LightingData LightingData;
 
 typedef struct Recorder {
+    View view; // the pass's; other threads read it, so it is kept apart from what each draw writes
     Backend *backend;
     const Watcher *watcher; // or NULL
     bool open;
     rast_error error; // the first of the pass
     Queue queue;      // `draws` and `states` are filled in as it is handed over
-    View view;        // the pass's
     uint32_t calls;   // draw calls so far
     bool depth_written;
     LightingData *lighting; // the pass's, or NULL
