@@ -253,8 +253,8 @@ static bool check_shared(const Outputs *outputs, rast_error *error) {
 
 ExitStatus render_many(char *const *inputs, size_t count, const RenderOptions *options) {
     const int32_t threads = options->stage.context.threads;
-    Batch batch = {options, calloc(count, sizeof(Item)), count,
-                   threads ? (size_t)threads : usable_cores(), .guard = {0}};
+    Batch batch = {options, calloc(count, sizeof(Item)), count, thread_count(threads),
+                   .guard = {0}};
     rast_error error;
     if (!batch.items) {
         (void)fail_memory(&error);

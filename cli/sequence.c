@@ -123,7 +123,7 @@ static size_t batch_frames(const Stage *stage, size_t threads) {
 }
 
 bool sequence_run(const Stage *stage, const SequenceDesc *desc, rast_error *error) {
-    const size_t threads = desc->threads ? (size_t)desc->threads : usable_cores();
+    const size_t threads = thread_count(desc->threads);
     Pool *pool = pool_create(threads, error);
     if (!pool) {
         return false;

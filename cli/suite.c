@@ -9,7 +9,7 @@
 #include <stdlib.h>
 
 size_t suite_threads(const SuiteOptions *options) {
-    return options->threads ? (size_t)options->threads : usable_cores();
+    return thread_count(options->threads);
 }
 
 static bool load_mask(Suite *suite, rast_error *error) {

@@ -79,7 +79,7 @@ Backend *cpu_backend_create(const rast_context_desc *desc, rast_error *error) {
 
         .fast_paths = !desc->no_fast_paths && !(fast_paths && strcmp(fast_paths, "0") == 0),
     };
-    const size_t threads = desc->threads ? (size_t)desc->threads : usable_cores();
+    const size_t threads = thread_count(desc->threads);
     snprintf(cpu->base.description, sizeof cpu->base.description, "%s, %zu thread%s", set.name,
              threads, threads == 1 ? "" : "s");
     if (!renderer_init(&cpu->renderer, set.kernels, threads, error)) {

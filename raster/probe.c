@@ -153,6 +153,7 @@ static bool follow_queue(Search *search) {
         search->pipelines->all.items[i].scissored = false;
     }
     wave->chunks = &search->chunk;
+    wave->bounds = &search->chunk.bounds;
     wave->chunk_count = 0;
     draw_tile(search); // loads it, before a publish changes the target's memory
     wave->chunk_count = 1;

@@ -4,11 +4,6 @@
 
 #include <stdlib.h>
 
-enum {
-    WAVE_BUDGET = 48 << 20, // bytes of chunks
-    WAVE_CHUNKS = 1024,
-};
-
 bool renderer_init(Renderer *renderer, const Kernels *kernels, size_t threads, rast_error *error) {
     renderer->kernels = kernels;
     renderer->chunks = calloc(WAVE_CHUNKS, sizeof(Chunk));
@@ -65,6 +60,7 @@ static bool start_queue(Renderer *renderer, const Queue *queue, bool fast_paths,
         .columns = divide_up((size_t)target->width, TILE_WIDTH),
         .rows = divide_up((size_t)target->height, TILE_HEIGHT),
         .chunks = renderer->chunks,
+        .bounds = renderer->bounds,
         .spill = queue->first ? NULL : target->prepared,
     };
     renderer->pipelines.all.count = renderer->pipelines.first.count = 0;
@@ -138,6 +134,7 @@ static void assemble_chunks(void *data, size_t worker) {
             if (!assemble_chunk(&renderer->workers[worker].assembly, &renderer->wave, chunk)) {
                 renderer->out_of_memory = true;
             }
+            renderer->bounds[index] = chunk->bounds;
             renderer->bytes += chunk_bytes_used(chunk);
             index = renderer->taken;
         }

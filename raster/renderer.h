@@ -10,6 +10,11 @@
 
 #include <stdatomic.h>
 
+enum {
+    WAVE_BUDGET = 48 << 20, // bytes of chunks
+    WAVE_CHUNKS = 1024,
+};
+
 typedef struct Worker {
     _Alignas(CACHE_LINE) Assembly assembly;
     void *tile_scratch;
@@ -29,6 +34,7 @@ typedef struct Renderer {
     Worker *workers;
     Srgb *srgb;
     Chunk *chunks; // their memory is kept from wave to wave
+    TileSpan bounds[WAVE_CHUNKS];
     size_t chunks_used;
 
     // The queue in hand.

@@ -30,6 +30,7 @@ typedef struct Wave {
     size_t columns, rows; // of tiles
 
     const Chunk *chunks;
+    const TileSpan *bounds; // the chunks' own, side by side, since each tile looks through them all
     size_t chunk_count;
     const Spill *spill; // NULL if the wave is the whole pass
     bool publish;       // tiles go to the target's memory at the end

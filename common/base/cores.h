@@ -3,9 +3,15 @@
 #define COMMON_BASE_CORES_H
 
 #include <stddef.h>
+#include <stdint.h>
 
 // The cores that CPU affinity and the container's quota allow, from 1 to RAST_MAX_THREADS.
 size_t usable_cores(void);
+
+// `asked`, or for 0 the usable cores.
+static inline size_t thread_count(int32_t asked) {
+    return asked ? (size_t)asked : usable_cores();
+}
 
 // The tightest CPU quota, rounded up to whole cores, on the control groups that `membership` (the
 // text of /proc/self/cgroup) lists and on their parents. SIZE_MAX if there is none.

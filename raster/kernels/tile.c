@@ -162,8 +162,7 @@ static void draw_bin(Tile *tile, const Chunk *chunk, size_t row, int32_t column)
     }
 }
 
-static bool reaches(const Chunk *chunk, size_t row, int32_t column) {
-    const TileSpan bounds = chunk->bounds;
+static bool reaches(TileSpan bounds, size_t row, int32_t column) {
     return (row >= bounds.top) & (row <= bounds.bottom) & (column >= bounds.left) &
            (column <= bounds.right);
 }
@@ -182,9 +181,10 @@ static void prefetch_bin(const Chunk *chunk, size_t row) {
 
 static void draw_bins(Tile *tile, size_t row, int32_t column) {
     const Chunk *waiting = NULL;
-    const Chunk *end = tile->wave->chunks + tile->wave->chunk_count;
-    for (const Chunk *chunk = tile->wave->chunks; chunk < end; chunk++) {
-        if (reaches(chunk, row, column)) {
+    const Wave *wave = tile->wave;
+    for (size_t i = 0; i < wave->chunk_count; i++) {
+        if (reaches(wave->bounds[i], row, column)) {
+            const Chunk *chunk = &wave->chunks[i];
             prefetch_bin(chunk, row);
             if (waiting) {
                 draw_bin(tile, waiting, row, column);
