@@ -176,7 +176,7 @@ static bool save_difference(Differ *differ, const char *name, const Difference *
     return ok;
 }
 
-// The command makes the first side like the second.
+// Suggests a shell command that makes the first side like the second.
 static void suggest_approval(const Source sources[2], Text *command) {
     if (sources[1].present) {
         text_add(command, sources[0].present ? "cp" : "install -D -m 644");

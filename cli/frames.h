@@ -35,7 +35,7 @@ bool outputs_check(const Outputs *outputs, rast_error *error);
 // Fails if a file would replace one that the scene read, or another output.
 bool outputs_guard(const Outputs *outputs, const rast_scene *scene, rast_error *error);
 
-// The second half of that, for a guard that has other files too.
+// Adds each output to a guard that the caller has told of the inputs.
 bool outputs_claim(const Outputs *outputs, FileGuard *guard, rast_error *error);
 
 // Whether any of the files is there already.

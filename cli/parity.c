@@ -106,12 +106,7 @@ static bool check_scene(Run *run, const char *path, rast_error *error) {
 
 static bool add_scenes(Paths *paths, const char *operand, rast_error *error) {
     if (!is_folder(operand)) {
-        char *copy = strdup(operand);
-        if (!copy || !list_push(paths, copy)) {
-            free(copy);
-            return fail_memory(error);
-        }
-        return true;
+        return paths_add(paths, operand) || fail_memory(error);
     }
     const size_t before = paths->count;
     return walk_folder(operand, (const char *const[]){".scene.json", NULL}, paths, error) &&

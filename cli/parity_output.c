@@ -95,9 +95,8 @@ static void describe_details(Text *text, const Verdict *verdict) {
         text_add(text, "\n");
     }
     if (parity->entities.count > ENTITIES_LISTED) {
-        text_add(text, "and %zu more, which --json lists",
+        text_add(text, "and %zu more, which --json lists\n",
                  parity->entities.count - ENTITIES_LISTED);
-        text_add(text, "\n");
     }
     if (verdict->outcome != OUTCOME_FAILED) {
         return;

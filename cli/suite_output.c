@@ -1,6 +1,8 @@
 // A suite's results as lines of text, as JSON and as an exit status.
 #include "cli/suite.h"
 
+#include "common/capture/json.h"
+
 #include <math.h>
 #include <stdio.h>
 
@@ -64,15 +66,7 @@ static void print_results(const Suite *suite, const Totals *totals) {
     putchar('\n');
 }
 
-// These take over their arguments, and give NULL if one is NULL or memory runs out.
-static json_t *append(json_t *list, json_t *item) {
-    if (json_array_append_new(list, item)) {
-        json_decref(list);
-        return NULL;
-    }
-    return list;
-}
-
+// Takes over its arguments, and gives NULL if one is NULL or memory runs out.
 static json_t *merge(json_t *object, json_t *more) {
     if (json_object_update_new(object, more)) {
         json_decref(object);
@@ -86,7 +80,7 @@ static json_t *lines_to_json(const char *lines) {
     for (; *lines; lines += line_length(lines) + 1) {
         Text line = {0};
         text_add_bytes(&line, lines, (size_t)line_length(lines));
-        list = append(list, line.failed ? NULL : json_text(text_string(&line)));
+        list = with_item(list, line.failed ? NULL : json_text(text_string(&line)));
         text_free(&line);
     }
     return list;
@@ -119,7 +113,7 @@ static json_t *results_to_json(const Suite *suite, const Totals *totals) {
     }
     json_t *results = json_array();
     for (size_t i = 0; i < suite->count; i++) {
-        results = append(results, result_to_json(&suite->results[i]));
+        results = with_item(results, result_to_json(&suite->results[i]));
     }
     const size_t *outcomes = totals->outcomes;
     return json_pack(

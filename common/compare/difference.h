@@ -44,7 +44,7 @@ bool difference_find(Difference *difference, const Picture *expected, const Pict
                      const Tolerance *tolerance, rast_error *error);
 void difference_free(Difference *difference);
 
-// "12 pixels differ, by up to 40 levels, in 3x4 at (10, 20); PSNR 41.3 dB"
+// "12 pixels differ in 3x4 at (10, 20); largest difference 40 of 255; PSNR 41.30 dB"
 void difference_describe(const Difference *difference, const Picture *expected,
                          const Picture *actual, Text *text);
 

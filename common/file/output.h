@@ -1,8 +1,8 @@
 // The one way that files are written. Each error names the file.
 //
-// A regular file is written aside and renamed into place, so a failure or a kill
-// leaves the old file whole. A symbolic link is followed, and missing folders are made. A pipe, a
-// device and "-" (standard output) are written directly.
+// A regular file is written aside and renamed into place, so a failure or a kill leaves the old
+// file whole. A symbolic link is followed, and missing folders are made. A pipe, a device and "-"
+// (standard output) are written directly.
 #ifndef COMMON_FILE_OUTPUT_H
 #define COMMON_FILE_OUTPUT_H
 

@@ -9,7 +9,7 @@
 // Knows nothing of chunk checksums or orientation.
 bool stb_decode(DeepImage *image, const uint8_t *bytes, size_t size, rast_error *error);
 
-// Packed rows of 3 or 4 channels. The data is NULL when memory runs out.
+// Packed rows of 1, 3 or 4 channels. The data is NULL when memory runs out.
 Bytes stb_encode_png(const uint8_t *pixels, int32_t width, int32_t height, int32_t channels);
 
 #endif

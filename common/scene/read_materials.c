@@ -50,7 +50,7 @@ static bool read_folder(const Field *field, void *value) {
 
 // What a scene's values for uniforms are gathered in.
 typedef struct Gathered {
-    const Shader *shader; // NULL until the material is compiled
+    const Shader *shader;
     LIST(rast_uniform) uniforms;
     LIST(double) numbers;
     LIST(const rast_texture *) textures;
