@@ -61,7 +61,7 @@ static bool add_planes(json_t *planes, const Picture *picture) {
         ok = add_plane(planes, "ids", picture, scratch);
     }
     free(scratch);
-    return ok && (!picture->depth || add_plane(planes, "depth", picture, picture->depth));
+    return ok;
 }
 
 static bool add_names(json_t *names, const Picture *picture) {

@@ -148,7 +148,7 @@ static ExitStatus write_files(Suite *suite) {
 
 static ExitStatus status_of(const Suite *suite, const Totals *totals) {
     if (suite->count && totals->outcomes[OUTCOME_SKIPPED] == suite->count) {
-        print_message("every scene was skipped, so nothing was checked");
+        print_message("everything was skipped, so nothing was checked");
         return EXIT_UNAVAILABLE;
     }
     if (totals->outcomes[OUTCOME_ERROR]) {

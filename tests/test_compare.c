@@ -29,8 +29,8 @@ static const rast_named_entity NAMES[] = {
     {FLOOR, "floor"}, {PLAYER, "player"}, {COIN, "coin"}, {WALL, "wall"}};
 
 static Picture draw(Canvas *canvas, const Box *boxes) {
-    const Picture picture = {SIDE,        SIDE, canvas->pixels, false,
-                             canvas->ids, NULL, NAMES,          COUNT_OF(NAMES)};
+    const Picture picture = {SIDE,        SIDE,  canvas->pixels, false,
+                             canvas->ids, NAMES, COUNT_OF(NAMES)};
     memset(canvas->pixels, 0, sizeof canvas->pixels);
     memset(canvas->ids, 0xff, sizeof canvas->ids);
     for (const Box *box = boxes; box->width; box++) {

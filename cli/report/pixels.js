@@ -38,7 +38,7 @@ async function decodePng(uri) {
 }
 
 // One picture of a case. Each plane is a PNG: `color`, and optionally `low` (the low bytes of
-// 16-bit colour), `ids` and `depth` (the bytes of floats).
+// 16-bit colour) and `ids`.
 class Values {
   static async of(picture) {
     const values = Object.assign(new Values(), picture);
@@ -68,9 +68,6 @@ class Values {
     }
     const index = y * this.width + x, digits = this.low ? 5 : 3;
     let text = "rgba " + this.colorAt(index).map((v) => String(v).padStart(digits)).join(" ");
-    if (this.depth) {
-      text += "   depth " + new Float32Array(this.depth.buffer)[index].toPrecision(8);
-    }
     if (this.ids) {
       const id = this.idAt(index);
       text += id === -1 ? "   no ID" : `   ID ${id} ${this.names[id] ?? ""}`;

@@ -9,10 +9,9 @@
 // Rows are packed, top row first.
 typedef struct Picture {
     int32_t width, height;
-    const void *pixels; // RGBA with straight alpha; NULL if there is no picture
-    bool deep;          // a channel is a uint16_t, not a byte
-    const int32_t *ids; // optional, as is the rest
-    const float *depth;
+    const void *pixels;             // RGBA with straight alpha; NULL if there is no picture
+    bool deep;                      // a channel is a uint16_t, not a byte
+    const int32_t *ids;             // optional, as is the rest
     const rast_named_entity *names; // in any order
     size_t name_count;
 } Picture;
