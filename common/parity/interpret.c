@@ -41,8 +41,8 @@ static Span difference(const Range *lanes, bool down) {
 }
 
 static Span magnitude(Span span, double scale) {
-    return (Span){greater(0, greater(span.low, -span.high)) * scale,
-                  greater(-span.low, span.high) * scale};
+    const Span size = span_abs(span);
+    return (Span){size.low * scale, size.high * scale};
 }
 
 // GL's bounds, as in shade.c, or without that freedom the longer derivative.
@@ -76,8 +76,7 @@ static void sample_unit(const Interpreter *interpreter, const Instruction *instr
         uv[k] = free ? uv[k] : span_at(span_middle(uv[k]));
     }
     if (sampler->chain.count > 1 && instruction->op == OP_TEXTURE) {
-        const Span implicit = implicit_level(interpreter, instruction, sampler);
-        level = (Span){level.low + implicit.low, level.high + implicit.high};
+        level = span_plus(level, implicit_level(interpreter, instruction, sampler));
     } else if (interpreter->cause >= CAUSE_MIP && level.low != level.high) {
         level = span_widen(level, 0.5 + LEVEL_ERROR); // it may come from textureGrad's derivatives
     }

@@ -131,9 +131,9 @@ static Span rule_span(const rast_blend_rule *rule, const Operands *in) {
     const Span a = {s.low * s_factor.low, s.high * s_factor.high};
     const Span b = {d.low * d_factor.low, d.high * d_factor.high};
     switch (rule->equation) {
-    case RAST_EQUATION_ADD: return (Span){a.low + b.low, a.high + b.high};
-    case RAST_EQUATION_SUBTRACT: return (Span){a.low - b.high, a.high - b.low};
-    case RAST_EQUATION_REVERSE_SUBTRACT: return (Span){b.low - a.high, b.high - a.low};
+    case RAST_EQUATION_ADD: return span_plus(a, b);
+    case RAST_EQUATION_SUBTRACT: return span_minus(a, b);
+    case RAST_EQUATION_REVERSE_SUBTRACT: return span_minus(b, a);
     case RAST_EQUATION_MIN: return (Span){lesser(s.low, d.low), lesser(s.high, d.high)};
     case RAST_EQUATION_MAX: break;
     }

@@ -125,8 +125,7 @@ static Span interpolate(const Shape *shape, const Whereabouts *where, const Span
     for (size_t i = 0; i < 4; i++) {
         Span sum = {0, 0};
         for (size_t k = 0; k < shape->corner_count; k++) {
-            const Span term = span_times(corners[k], span_at(where->weights[i][k]));
-            sum = (Span){sum.low + term.low, sum.high + term.high};
+            sum = span_plus(sum, span_times(corners[k], span_at(where->weights[i][k])));
         }
         all = span_join(all, sum);
     }

@@ -42,14 +42,6 @@ static Range rounded(Span span, double relative, double absolute) {
     return range_of_real(span);
 }
 
-static Span span_minus(Span a, Span b) {
-    return (Span){a.low - b.high, a.high - b.low};
-}
-
-static Span span_abs(Span a) {
-    return (Span){greater(0, greater(a.low, -a.high)), greater(-a.low, a.high)};
-}
-
 static Span span_divide(Span a, Span b) {
     if (b.low <= 0 && b.high >= 0) {
         const bool positive = a.low > 0 && b.low == 0;
@@ -131,7 +123,7 @@ static Range compute_integers(Op op, const Range in[MAX_OPERANDS]) {
     const Span a = in[0].whole, b = in[1].whole;
     const bool natural = a.low >= 0 && (op_operand_count(op) == 1 || b.low >= 0);
     switch (op) {
-    case OP_IADD: return range_of_whole((Span){a.low + b.low, a.high + b.high});
+    case OP_IADD: return range_of_whole(span_plus(a, b));
     case OP_ISUB: return range_of_whole(span_minus(a, b));
     case OP_IMUL: return range_of_whole(span_times(a, b));
     case OP_IDIV: return range_of_whole(stepped(trunc, span_divide(a, b), true));
@@ -197,7 +189,7 @@ Range range_compute(Op op, const Range in[MAX_OPERANDS], bool free) {
     switch (op) {
     case OP_COPY: return in[0];
     case OP_SELECT: return select_range(in[0], in[1], in[2]);
-    case OP_ADD: return rounded((Span){a.low + b.low, a.high + b.high}, ROUNDING, 0);
+    case OP_ADD: return rounded(span_plus(a, b), ROUNDING, 0);
     case OP_SUB: return rounded(span_minus(a, b), ROUNDING, 0);
     case OP_MUL: return product(in[0], in[1]);
     case OP_DIV: return rounded(span_divide(a, b), DIVISION_ERROR, 0);

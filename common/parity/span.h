@@ -68,6 +68,18 @@ static inline Span span_saturate(Span span) {
     return span_clamp(span, (Span){0, 1});
 }
 
+static inline Span span_plus(Span a, Span b) {
+    return (Span){a.low + b.low, a.high + b.high};
+}
+
+static inline Span span_minus(Span a, Span b) {
+    return (Span){a.low - b.high, a.high - b.low};
+}
+
+static inline Span span_abs(Span a) {
+    return (Span){greater(0, greater(a.low, -a.high)), greater(-a.low, a.high)};
+}
+
 static inline Span span_times(Span a, Span b) {
     const double p = a.low * b.low, q = a.low * b.high, r = a.high * b.low, s = a.high * b.high;
     return (Span){lesser(lesser(p, q), lesser(r, s)), greater(greater(p, q), greater(r, s))};

@@ -13,7 +13,7 @@ static void sample_vectors(const Sampler *sampler, const Lookup *lookup, const u
                            size_t count, Color *texels) {
     if (!sampler) {
         for (size_t i = 0; i < count; i++) {
-            texels[i] = (Color){{splat_s(CHANNEL_ONE), splat_s(CHANNEL_ONE)}};
+            texels[i] = white();
         }
         return;
     }
