@@ -76,7 +76,6 @@ Backend *cpu_backend_create(const rast_context_desc *desc, rast_error *error) {
                  .release_vertices = release_memory,
                  .destroy = destroy,
                  .subpixel_bits = SUBPIXEL_BITS},
-
         .fast_paths = !desc->no_fast_paths && !(fast_paths && strcmp(fast_paths, "0") == 0),
     };
     const size_t threads = thread_count(desc->threads);

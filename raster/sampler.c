@@ -3,7 +3,7 @@
 #include "common/base/basics.h"
 #include "common/base/error.h"
 #include "common/base/memory.h"
-#include "common/draw/srgb.h"
+#include "raster/channel.h"
 
 // The texel that stands at `at`, from -1 to `size`.
 static size_t wrapped(int32_t at, int32_t size, rast_wrap wrap) {
@@ -34,7 +34,7 @@ static void pair_texels(const uint8_t *upper, const uint8_t *lower, size_t count
 static void widen_texels(const uint8_t *from, size_t count, const Srgb *srgb, uint8_t *to) {
     for (size_t i = 0; i < count; i++, from += 4) {
         const int16_t wide[4] = {srgb->decode[from[0]], srgb->decode[from[1]],
-                                 srgb->decode[from[2]], (int16_t)(from[3] << 7)};
+                                 srgb->decode[from[2]], (int16_t)(from[3] << CHANNEL_SHIFT)};
         memcpy(to + i * sizeof wide, wide, sizeof wide);
     }
 }

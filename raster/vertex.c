@@ -8,11 +8,6 @@
 
 enum { FEW_VERTICES = 32 }; // quicker to transform them all than to find out which are used
 
-// Here `first` is added to picks too, since the indices cannot be rewritten.
-static inline size_t run_vertex(const VertexChoice *run, size_t i) {
-    return (uint32_t)(run->first + (run->picks ? run->picks[i] : i));
-}
-
 // A span of the mesh's vertices or, where the indices are scattered, one for each.
 static VertexChoice choose_run(const Kernels *kernels, const Draw *draw, const uint32_t *indices,
                                size_t index_count) {
@@ -36,7 +31,7 @@ static void transform_positions(const Draw *draw, const VertexChoice *run, Quad 
     }
     const float *positions = draw->vertices->arrays[ATTRIBUTE_POSITION];
     for (size_t i = 0; i < run->count; i++) {
-        const float *p = positions + 3 * run_vertex(run, i);
+        const float *p = positions + 3 * chosen_vertex(run, i);
         out[i] = (columns[0] * p[0] + columns[1] * p[1]) + (columns[2] * p[2] + columns[3]);
     }
 }
@@ -47,7 +42,7 @@ static void transform_uvs(const Draw *draw, const VertexChoice *run, Quad *out, 
     const Quad scale = {draw->uv_scale[0], draw->uv_scale[1]};
     const Quad offset = {draw->uv_offset[0], draw->uv_offset[1]};
     for (size_t i = 0; i < run->count; i++) {
-        const size_t vertex = run_vertex(run, i);
+        const size_t vertex = chosen_vertex(run, i);
         Quad uv = uvs ? (Quad){uvs[2 * vertex], uvs[2 * vertex + 1]} : (Quad){0};
         if (tilings) {
             uv *= tilings[vertex];
@@ -61,7 +56,7 @@ static void tint_colors(const Draw *draw, const VertexChoice *run, Quad *out, si
     const Quad tint = *(const Quad *)draw->tint;
     const Quad white = {1, 1, 1, 1};
     for (size_t i = 0; i < run->count; i++) {
-        out[i * stride] = tint * *(colors ? &colors[run_vertex(run, i)] : &white);
+        out[i * stride] = tint * *(colors ? &colors[chosen_vertex(run, i)] : &white);
     }
 }
 
@@ -80,7 +75,6 @@ static bool add_vertices(Assembly *assembly, const Draw *draw, const VertexChoic
     }
     const Pipeline *pipeline = pipeline_of(assembly->wave, draw);
     if (shader) {
-
         if (!material_add_vertices(assembly, draw, run, positions, vertices)) {
             return false;
         }

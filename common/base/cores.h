@@ -13,8 +13,8 @@ static inline size_t thread_count(int32_t asked) {
     return asked ? (size_t)asked : usable_cores();
 }
 
-// The tightest CPU quota, rounded up to whole cores, on the control groups that `membership` (the
-// text of /proc/self/cgroup) lists and on their parents. SIZE_MAX if there is none.
+// The tightest CPU quota, rounded up to whole cores, on the control groups that a file such as
+// /proc/self/cgroup lists and on their parents. SIZE_MAX if there is none.
 size_t quota_cores(const char *membership_path, const char *cgroup_root);
 
 #endif

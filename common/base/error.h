@@ -1,5 +1,5 @@
-// Filling in a rast_error. Each function accepts a NULL error and returns false, so that a failing
-// function can end with `return fail(...)`.
+// Filling in a rast_error. All of these accept a NULL error. The macros give false, so that a
+// failing function can end with `return fail(...)`.
 #ifndef COMMON_BASE_ERROR_H
 #define COMMON_BASE_ERROR_H
 

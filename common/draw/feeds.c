@@ -162,7 +162,7 @@ ALWAYS_INLINE void fetch_as(FeedKind kind, const Feed *feed, const Draw *draw,
         kind == FEED_WORLD_NORMAL ? normal_matrix(&draw->model) : (NormalMatrix){0};
     const bool converts = origin.integer == (feed->scalar == SCALAR_FLOAT);
     for (size_t i = 0; i < choice->count; i++) {
-        const size_t vertex = (uint32_t)(choice->first + (choice->picks ? choice->picks[i] : i));
+        const size_t vertex = chosen_vertex(choice, i);
         Cell value[4];
 #pragma GCC unroll 4
         for (size_t j = 0; j < 4; j++) {

@@ -104,7 +104,7 @@ ALWAYS_INLINE void convert_as(rast_format format, const rast_array *array, size_
                               const VertexChoice *choice, float *to) {
     const size_t stride = array->stride ? array->stride : FORMAT_BYTES[format];
     for (size_t i = 0; i < choice->count; i++, to += ATTRIBUTE_WORDS[attribute]) {
-        const size_t vertex = choice->picks ? choice->picks[i] : choice->first + i;
+        const size_t vertex = chosen_vertex(choice, i);
         convert_value((const uint8_t *)array->data + vertex * stride, format, attribute, to);
     }
 }

@@ -7,11 +7,16 @@
 // Checks all but the values of the indices.
 bool geometry_check(const rast_geometry *geometry, rast_error *error);
 
-// The vertices to copy: `count` from `first` on, or those that `picks` lists.
+// `count` vertices, counted from `first`: in order, or as `picks` lists them.
 typedef struct VertexChoice {
     size_t first, count;
     const uint32_t *picks;
 } VertexChoice;
+
+// The sum wraps, since `first` may be a negative base vertex.
+static inline size_t chosen_vertex(const VertexChoice *choice, size_t i) {
+    return (uint32_t)(choice->first + (choice->picks ? choice->picks[i] : i));
+}
 
 // The span of vertices that a list of indices reaches, with the list rewritten to count from its
 // start. If that span is sparse, one vertex for each index: the list then becomes the picks.

@@ -152,7 +152,7 @@ static size_t take_results(const Replay *replay, ParityPass *pass, uint32_t *pix
 }
 
 // Rounding explains most pixels. The widest replay comes next, so that a picture that is all wrong
-// takes two replays and not six. The others then find narrower causes for what it explained.
+// takes only two replays. The others then find narrower causes for what it explained.
 static bool explain_pixels(Check *check, ParityPass *pass, uint32_t *pixels, size_t count,
                            rast_error *error) {
     static const Cause order[] = {CAUSE_ROUNDING, CAUSE_EDGE,   CAUSE_TEXEL, CAUSE_MIP,

@@ -66,8 +66,8 @@ Corner corner_place(const Placement *placement, const Setting *setting, const fl
 // The pixels that a primitive's shapes may touch; quick, and empty for most that are off screen.
 rast_rect primitive_bounds(const Setting *setting, const DrawState *state, const Corner corners[3]);
 
-// A wireframe triangle has three shapes. Fills in all but `vertices`, which it sets to the numbers
-// of the corners used, and returns the count.
+// A wireframe triangle has three shapes. Sets each one's `vertices` to the numbers of the corners
+// that it uses, and returns the count.
 size_t primitive_shapes(const Setting *setting, const DrawState *state, const Corner corners[3],
                         Shape shapes[3]);
 

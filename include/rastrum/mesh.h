@@ -58,7 +58,7 @@ typedef struct rast_geometry {
     rast_index_type index_type;
     rast_topology topology;
 
-    // A flat shape, given with y pointing down. Under any camera but the pixel camera its y is
+    // The shape is given with y pointing down. Under any camera but the pixel camera its y is
     // negated, so that it stays upright and keeps its winding.
     bool upright;
 } rast_geometry;

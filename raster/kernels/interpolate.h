@@ -67,7 +67,6 @@ ALWAYS_INLINE const void *record_tint(const Site *site) {
 }
 
 // As weights.
-
 ALWAYS_INLINE Color site_tint(const Site *site) {
     if (site->mixed) {
         return color_from_pairs((ColorPairs){site->origin.word[2], site->origin.word[3]});

@@ -25,7 +25,7 @@ ALWAYS_INLINE Level one_level(const Sampler *sampler, int32_t level) {
                    splat_i(sampler->start[level])};
 }
 
-// Into 0..1, with NaN and infinity as 0. The border makes both ends safe.
+// Into 0..1, with NaN as 0. The border makes both ends safe.
 ALWAYS_INLINE Floats wrap(Floats at, rast_wrap mode) {
     if (mode == RAST_WRAP_CLAMP) {
         return clamp_f(at, 0, 1);

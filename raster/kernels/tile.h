@@ -107,7 +107,6 @@ typedef struct Shaded {
 #define upright_lanes KERNEL(upright_lanes)
 #define find_upright KERNEL(find_upright)
 #define draw_upright KERNEL(draw_upright)
-
 #define finish_run KERNEL(finish_run)
 #define shade_batch KERNEL(shade_batch)
 #define shade_material KERNEL(shade_material)
@@ -140,6 +139,7 @@ void shade_batch(const Tile *tile, const Batch *batch, Shaded *shaded);
 // The same for a material, whose program limits the batch. `kept`, if not NULL, gets the fragments
 // without what was discarded.
 void shade_material(Tile *tile, const Batch *batch, Shaded *shaded, Fragment *kept);
+
 // Shades and blends a whole batch.
 void draw_material(Tile *tile, const Batch *batch);
 

@@ -144,7 +144,6 @@ ALWAYS_INLINE void scatter_quads(Quad *first, size_t stride, Words words) {
 // Packs the lanes whose bit is set into consecutive Quads, and returns how many there are. One
 // more may be overwritten, since a branch for each lane would be a coin toss.
 ALWAYS_INLINE size_t append_quads(void *quads, Words words, uint32_t bits) {
-
     const Words members = transpose(words);
     size_t count = 0;
     UNROLLED for (size_t lane = 0; lane < LANES; lane++) {
